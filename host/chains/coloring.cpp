@@ -1,0 +1,180 @@
+#include "taumix/chains/coloring.hpp"
+
+#include <cmath>
+#include <limits>
+
+#include "host/chains/common.hpp"
+#include "kernels/compile.hpp"
+#include "taumix/chains/coloring/color_sets.hpp"
+#include "taumix/chains/coloring/one_hot.hpp"
+#include "taumix/error.hpp"
+
+namespace taumix::coloring {
+namespace {
+
+constexpr u32 max_colors = std::numeric_limits<u16>::max();
+
+u32 read_colors(Parameters& parameters, u32 max_degree) {
+  if (max_degree >= max_colors) {
+    throw InputError(concat("coloring needs a maximum degree below ", max_colors,
+                            ", the most colors it takes, but this graph has ", max_degree));
+  }
+  return parameters.integer("colors", max_degree + 1, max_colors, "more than the maximum degree");
+}
+
+class Description final : public GraphChain {
+ public:
+  explicit Description(Parameters& parameters)
+      : GraphChain(parameters),
+        colors_(read_colors(parameters, graph()->max_degree())),
+        dynamics_(parameters.choice("dynamics", {"metropolis", "heat-bath"}) == "metropolis"
+                      ? Dynamics::Metropolis
+                      : Dynamics::HeatBath) {}
+
+  /// Greedy: each vertex in turn takes the smallest color that no earlier neighbor has.
+  State default_start() const override {
+    State coloring(size());
+    std::vector<u32> blocked_for(colors_, size());
+    for (u32 v = 0; v < size(); ++v) {
+      for (const u32 w : graph()->neighbors(v)) {
+        if (w < v) blocked_for[coloring[w]] = v;
+      }
+      while (blocked_for[coloring[v]] == v) ++coloring[v];
+    }
+    return coloring;
+  }
+
+  State far_from(const State& coloring) const override {
+    State shifted = coloring;
+    for (u32& color : shifted) color = (color + 1) % colors_;
+    return shifted;
+  }
+
+  std::string fault_in(const State& coloring) const override {
+    for (const auto [u, v] : graph()->edges()) {
+      if (coloring[u] == coloring[v]) {
+        return concat("the neighbors ", u, " and ", v, " (counting from 0) both have color ",
+                      coloring[u]);
+      }
+    }
+    return fault_unless_below(colors_, coloring);
+  }
+
+  std::vector<Theorem> theorems(double eps) const override {
+    std::vector<Theorem> theorems;
+    for (const u32 factor : {2, 4}) {
+      if (dynamics_ != Dynamics::Metropolis || colors_ <= factor * graph()->max_degree()) continue;
+      theorems.push_back({factor == 2 ? "Jerrum's coupling" : "identity coupling",
+                          concat("nq/(q−", factor, "Δ)·ln(n/ε)"), contraction_time(factor, eps)});
+    }
+    return theorems;
+  }
+
+  bool has_one_state() const override { return colors_ == 1; }
+
+  std::string obstacle(std::string_view method) const override {
+    constexpr u32 limit = ColorSets<Adjacency, u64>::max_colors;
+    if (method != "color-sets" || colors_ <= limit) return {};
+    return concat("color-sets takes at most ", limit, " colors");
+  }
+
+  Outlook outlook(std::string_view method) const override {
+    const double degree = graph()->mean_degree();
+    double cost = GraphChain::outlook(method).step_cost;
+    if (method == "color-sets") cost += 8 + degree * degree / 2;
+    if (method == "jerrum") cost *= 6;
+    if (dynamics_ == Dynamics::HeatBath && method != "disagreement-bits") {
+      cost = (cost + 4) * colors_ / (colors_ - degree);
+    }
+    // Above 2Δ the bits contract under either dynamics, and Jerrum's pair stays among them.
+    const bool contracts = colors_ > 2 * graph()->max_degree() &&
+                           (method == "disagreement-bits" || method == "jerrum");
+    return {cost, contracts ? contraction_time(2, 0.01) : 0};
+  }
+
+  Program program(std::string_view method, const Starts& starts, Memory& memory) const override {
+    if (method == "color-sets") return color_sets(memory);
+    return dynamics_ == Dynamics::Metropolis
+               ? program_for<Dynamics::Metropolis>(method, starts, memory)
+               : program_for<Dynamics::HeatBath>(method, starts, memory);
+  }
+
+ private:
+  std::string model() const override {
+    return concat("coloring, ", dynamics_ == Dynamics::Metropolis ? "Metropolis" : "heat-bath",
+                  ", ", colors_, colors_ == 1 ? " color" : " colors");
+  }
+
+  double contraction_time(u32 degree_factor, double eps) const {
+    return coupon_collector(size(), eps).steps * colors_ /
+           (colors_ - degree_factor * graph()->max_degree());
+  }
+
+  template <Dynamics Kind>
+  Program program_for(std::string_view method, const Starts& starts, Memory& memory) const {
+    if (method == "identity") return identity<Kind>(starts, memory);
+    if (method == "jerrum") {
+      return compile(Jerrum<Kind>{{{*graph(), memory}, colors_}},
+                     side_by_side<u16>(starts.from, starts.to));
+    }
+    return with_fastest_adjacency(*graph(), memory, [&]<class View>(View view) {
+      return compile(DisagreementBits<Kind, View>{view, colors_},
+                     std::vector<u8>(size(), has_one_state() ? 0 : 1));
+    });
+  }
+
+  template <Dynamics Kind>
+  Program identity(const Starts& starts, Memory& memory) const {
+    const auto generic = [&]<class View, class Color>(View view, Color) {
+      return compile(Identity<Glauber<Kind, View, Color>>{{view, colors_}},
+                     side_by_side<Color>(starts.from, starts.to));
+    };
+    if constexpr (Kind == Dynamics::Metropolis) {
+      if (colors_ <= 256) {
+        return with_fastest_adjacency(*graph(), memory, [&]<class View>(View view) {
+          using Packed = OneHotIdentity<View>;
+          if (memory.backend() == Backend::Cpu && colors_ <= Packed::max_colors) {
+            return compile_for_cpu(Packed{view, colors_}, Packed::cells_of(starts.from, starts.to));
+          }
+          return generic(view, u8{});
+        });
+      }
+    }
+    return generic(Adjacency(*graph(), memory), u16{});
+  }
+
+  Program color_sets(Memory& memory) const {
+    const auto with_masks = [&]<class View, class Mask>(View view, Mask) {
+      const ColorSets<View, Mask> rule{view, colors_, dynamics_};
+      return compile(rule, std::vector<Mask>(size(), rule.full_mask()));
+    };
+    if (colors_ > 16) return with_masks(Adjacency(*graph(), memory), u64{});
+    return with_fastest_adjacency(*graph(), memory,
+                                  [&](auto view) { return with_masks(view, u16{}); });
+  }
+
+  u32 colors_;
+  Dynamics dynamics_;
+};
+
+}  // namespace
+
+ChainType type() {
+  return {
+      .name = "coloring",
+      .summary = "Glauber dynamics on proper colorings",
+      .example = "--graph torus:16x16 --colors 9",
+      .options = {graph_option,
+                  graph_seed_option,
+                  {"colors", "Q", "the number of colors, more than the maximum degree"},
+                  {"dynamics", "KIND", "metropolis or heat-bath", "metropolis"}},
+      .methods = {{"disagreement-bits", MethodKind::DominatingProcess,
+                   "where any pair may disagree; meets for q > 2Δ"},
+                  {"color-sets", MethodKind::BoundingChain,
+                   "each vertex's possible colors; for low degrees and q ≤ 64"},
+                  {"jerrum", MethodKind::Pair, "the same vertex, with blocked colors paired"},
+                  {"identity", MethodKind::Pair, "the same vertex and color in both copies"}},
+      .create = create_chain<Description>};
+}
+
+}  // namespace taumix::coloring

@@ -1,0 +1,74 @@
+// What the descriptions of several chains share.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "taumix/chain.hpp"
+
+namespace taumix {
+
+/// A chain with one value for each vertex.
+class GraphChain : public Chain {
+ public:
+  explicit GraphChain(Parameters& parameters);
+
+  std::string title() const override;
+  u32 size() const override { return graph_->vertex_count(); }
+  const Graph* graph() const final { return graph_.get(); }
+  Outlook outlook(std::string_view method) const override;
+
+ private:
+  /// The title, less the graph.
+  virtual std::string model() const = 0;
+
+  std::shared_ptr<const Graph> graph_;
+  std::string graph_name_;
+};
+
+/// A chain whose states are independent sets, as lists of 0 and 1.
+class IndependentSetChain : public GraphChain {
+ public:
+  using GraphChain::GraphChain;
+
+  State default_start() const override { return far_from(State(size())); }
+  /// A maximal set that avoids `state`.
+  State far_from(const State& state) const override;
+  std::string fault_in(const State& state) const override;
+
+ protected:
+  /// Adds vertices to `set` while it has fewer than `limit`, those of low degree first, and only
+  /// those that have the value `wanted` in `other`. Returns its size.
+  u32 grow(State& set, u32 limit, const State& other, u32 wanted) const;
+};
+
+/// A shuffle. A state lists the cards from the top down.
+class DeckChain : public Chain {
+ public:
+  explicit DeckChain(Parameters& parameters);
+
+  u32 size() const override { return cards_; }
+  State default_start() const override;
+  std::string fault_in(const State& state) const override;
+  bool has_one_state() const override { return cards_ == 1; }
+
+ private:
+  u32 cards_;
+};
+
+inline constexpr OptionInfo cards_option{"n", "N", "the number of cards"};
+
+/// Names the first value that is not below `limit`, if any.
+std::string fault_unless_below(u32 limit, const State& state);
+
+/// Swaps 0 and 1.
+State complement(State state);
+
+/// n·ln(n/ε): by then every one of n coupons has been drawn, but for a chance of ε.
+Theorem coupon_collector(u32 n, double eps);
+
+/// A mean coupling time of at most `mean` from any starts leaves half of all pairs, at most, after
+/// twice as long. Hence ⌈log₂(1/ε)⌉·⌈2·mean⌉.
+double from_mean_coupling_time(double mean, double eps);
+
+}  // namespace taumix

@@ -1,0 +1,63 @@
+#include "taumix/chains/transpositions.hpp"
+
+#include <algorithm>
+
+#include "host/chains/common.hpp"
+#include "host/chains/deck_program.hpp"
+#include "taumix/error.hpp"
+
+namespace taumix::transpositions {
+namespace {
+
+class Description final : public DeckChain {
+ public:
+  using DeckChain::DeckChain;
+
+  std::string title() const override { return concat("transpositions, n = ", size()); }
+
+  State far_from(const State& deck) const override {
+    State shifted = deck;
+    std::rotate(shifted.begin(), shifted.begin() + 1, shifted.end());
+    return shifted;
+  }
+
+  std::vector<Theorem> theorems(double eps) const override {
+    return {{"identity coupling", "⌈log₂(1/ε)⌉·⌈2·Σ(n/k)²⌉",
+             from_mean_coupling_time(identity_mean_bound(), eps)}};
+  }
+
+  Outlook outlook(std::string_view method) const override {
+    return method == "identity" ? Outlook{3, 4 * identity_mean_bound()} : Outlook{};
+  }
+
+  Program program(std::string_view method, const Starts& starts,
+                  Memory& /*memory*/) const override {
+    if (method == "identity") return identity_of_decks<Shuffle>(starts);
+    return compile(Marking{size()}, {has_one_state() ? 0 : size()});
+  }
+
+ private:
+  /// With k cards out of place, a step puts one right with probability (k/n)².
+  double identity_mean_bound() const {
+    double sum = 0;
+    for (u32 k = size(); k >= 1; --k) {
+      const double ratio = static_cast<double>(size()) / k;
+      sum += ratio * ratio;
+    }
+    return sum;
+  }
+};
+
+}  // namespace
+
+ChainType type() {
+  return {.name = "transpositions",
+          .summary = "shuffling by swapping two random cards",
+          .example = "-n 52",
+          .options = {cards_option},
+          .methods = {{"marking", MethodKind::StrongStationaryTime, "Broder's marking of cards"},
+                      {"identity", MethodKind::Pair, "the same card and position in both decks"}},
+          .create = create_chain<Description>};
+}
+
+}  // namespace taumix::transpositions

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+
+#include "taumix/estimate.hpp"
+
+namespace taumix::cli {
+
+/// The line for a run that has been in its present phase for that long.
+std::string progress_line(const Progress& progress, double seconds);
+
+/// Draws on stderr if that is a terminal, once a run has lasted long enough to need it.
+class ProgressBar {
+ public:
+  ProgressBar() = default;
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ~ProgressBar() { erase(); }
+
+  void update(const Progress& progress);
+
+  /// Safe to call from a signal handler.
+  static void erase();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point created_ = Clock::now();
+  Clock::time_point sampling_since_ = created_;
+};
+
+}  // namespace taumix::cli

@@ -1,0 +1,170 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <filesystem>
+
+#include "host/input/graph_sources.hpp"
+
+namespace taumix {
+namespace {
+
+/// What follows the colon, split.
+struct Arguments {
+  std::string_view pattern;
+  Fields fields;
+  u64 seed;
+
+  u32 integer(std::size_t index, std::string_view name, u64 least, u64 most = max_vertices) const {
+    return static_cast<u32>(
+        parse_integer(fmt::format("{} in {}", name, pattern), fields[index], least, most));
+  }
+};
+
+/// The last coordinate varies fastest.
+Graph lattice(const std::vector<u32>& sides, bool wraps) {
+  double vertices = 1;
+  for (const u32 side : sides) vertices *= side;
+  double edge_count = 0;
+  for (const u32 side : sides) edge_count += vertices / side * (wraps && side > 2 ? side : side - 1);
+  check_graph_size(vertices, edge_count);
+
+  const auto count = static_cast<u32>(vertices);
+  std::vector<Edge> edges;
+  edges.reserve(static_cast<std::size_t>(edge_count));
+  u32 stride = count;
+  for (const u32 side : sides) {
+    stride /= side;
+    for (u32 v = 0; v < count; ++v) {
+      if (v / stride % side + 1 < side) {
+        edges.push_back({v, v + stride});
+      } else if (wraps && side > 2) {
+        edges.push_back({v, v - (side - 1) * stride});
+      }
+    }
+  }
+  return {count, edges};
+}
+
+template <bool Wraps>
+Graph box(const Arguments& arguments) {
+  std::vector<u32> sides(arguments.fields.size());
+  for (std::size_t i = 0; i < sides.size(); ++i) sides[i] = arguments.integer(i, "each side", 1);
+  return lattice(sides, Wraps);
+}
+
+Graph path(const Arguments& arguments) { return lattice({arguments.integer(0, "N", 1)}, false); }
+
+Graph cycle(const Arguments& arguments) { return lattice({arguments.integer(0, "N", 3)}, true); }
+
+Graph cube(const Arguments& arguments) {
+  return lattice(std::vector<u32>(arguments.integer(0, "D", 0, 26), 2), false);
+}
+
+Graph complete(const Arguments& arguments) {
+  const u32 n = arguments.integer(0, "N", 1);
+  check_graph_size(n, n * (n - 1.0) / 2);
+  std::vector<Edge> edges;
+  for (u32 v = 0; v < n; ++v) {
+    for (u32 u = 0; u < v; ++u) edges.push_back({u, v});
+  }
+  return {n, edges};
+}
+
+Graph bipartite(const Arguments& arguments) {
+  const u32 left = arguments.integer(0, "A", 1);
+  const u32 right = arguments.integer(1, "B", 1);
+  check_graph_size(left + right, static_cast<double>(left) * right);
+  std::vector<Edge> edges;
+  for (u32 u = 0; u < left; ++u) {
+    for (u32 v = left; v < left + right; ++v) edges.push_back({u, v});
+  }
+  return {left + right, edges};
+}
+
+Graph tree(const Arguments& arguments) {
+  const u32 arity = arguments.integer(0, "ARITY", 1);
+  const u32 depth = arguments.integer(1, "DEPTH", 0);
+  const double vertices =
+      arity == 1 ? depth + 1 : std::round((std::pow(arity, depth + 1) - 1) / (arity - 1));
+  check_graph_size(vertices, vertices - 1);
+  std::vector<Edge> edges;
+  for (u32 v = 1; v < vertices; ++v) edges.push_back({(v - 1) / arity, v});
+  return {static_cast<u64>(vertices), edges};
+}
+
+Graph regular(const Arguments& arguments) {
+  const u32 n = arguments.integer(0, "N", 1);
+  const u32 degree = arguments.integer(1, "D", 0, n - 1);
+  if (n % 2 == 1 && degree % 2 == 1) {
+    throw InputError(fmt::format("regular:{},{} cannot exist: N or D must be even", n, degree));
+  }
+  check_graph_size(n, static_cast<double>(n) * degree / 2);
+  return {n, random_regular_edges(n, degree, arguments.seed)};
+}
+
+Graph gnp(const Arguments& arguments) {
+  const u32 n = arguments.integer(0, "N", 1);
+  const auto p = to_real(arguments.fields[1]);
+  if (!p || *p < 0 || *p > 1) {
+    throw InputError(fmt::format("P in gnp:N,P must be a number from 0 to 1, not {}",
+                                 in_quotes(arguments.fields[1])));
+  }
+  check_graph_size(n, *p * n * (n - 1) / 2);
+  return {n, gnp_edges(n, *p, arguments.seed)};
+}
+
+struct Family {
+  GraphFamily shown;
+  char separator;
+  std::size_t fewest_fields, most_fields;
+  Graph (*build)(const Arguments&);
+
+  std::string_view prefix() const { return shown.pattern.substr(0, shown.pattern.find(':') + 1); }
+};
+
+constexpr std::array<Family, 10> families{{
+    {{"path:N", "N vertices in a row"}, ',', 1, 1, path},
+    {{"cycle:N", "N vertices in a ring"}, ',', 1, 1, cycle},
+    {{"complete:N", "every edge on N vertices"}, ',', 1, 1, complete},
+    {{"bipartite:AxB", "every edge between A vertices and B others"}, 'x', 2, 2, bipartite},
+    {{"grid:AxB[xC]", "a square or cubic lattice"}, 'x', 2, 3, box<false>},
+    {{"torus:AxB[xC]", "a lattice with periodic boundaries"}, 'x', 2, 3, box<true>},
+    {{"cube:D", "the hypercube with 2^D vertices"}, ',', 1, 1, cube},
+    {{"tree:ARITY,DEPTH", "a complete rooted tree; depth 0 is the root alone"}, ',', 2, 2, tree},
+    {{"regular:N,D", "a random simple graph with all degrees D"}, ',', 2, 2, regular},
+    {{"gnp:N,P", "a random graph that has each edge with probability P"}, ',', 2, 2, gnp},
+}};
+
+}  // namespace
+
+std::vector<GraphFamily> graph_families() {
+  std::vector<GraphFamily> shown(families.size());
+  std::ranges::transform(families, shown.begin(), &Family::shown);
+  return shown;
+}
+
+Graph load_graph(const std::string& source, u64 seed) {
+  for (const Family& family : families) {
+    if (!source.starts_with(family.prefix())) continue;
+    Arguments arguments{family.shown.pattern, {}, seed};
+    split_at(family.separator, std::string_view(source).substr(family.prefix().size()),
+             arguments.fields);
+    if (arguments.fields.size() < family.fewest_fields ||
+        arguments.fields.size() > family.most_fields) {
+      throw InputError(
+          fmt::format("graph {} must have the form {}", in_quotes(source), family.shown.pattern));
+    }
+    return family.build(arguments);
+  }
+
+  std::error_code ignored;
+  if (!std::filesystem::exists(source, ignored) && source.find(':') != std::string::npos) {
+    throw InputError(fmt::format("graph {} is neither a file nor a family that `taumix list` shows",
+                                 in_quotes(source)));
+  }
+  return read_graph_file(source);
+}
+
+}  // namespace taumix

@@ -1,0 +1,82 @@
+#include "taumix/parameters.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "host/input/text.hpp"
+
+namespace taumix {
+
+std::string dashed(std::string_view name) {
+  return fmt::format("{}{}", name.size() == 1 ? "-" : "--", name);
+}
+
+Parameters::Parameters(std::span<const OptionInfo> known, Options given,
+                       std::shared_ptr<const Graph> graph)
+    : known_(known), given_(std::move(given)), graph_(std::move(graph)) {
+  for (const auto& [name, value] : given_) {
+    if (std::ranges::find(known_, name, &OptionInfo::name) == known_.end()) {
+      throw InputError(fmt::format("this chain has no option {}", dashed(name)));
+    }
+  }
+}
+
+std::string Parameters::text(std::string_view name) const {
+  if (const auto given = given_.find(name); given != given_.end()) return given->second;
+  const OptionInfo& option = *std::ranges::find(known_, name, &OptionInfo::name);
+  if (option.fallback.empty()) {
+    throw InputError(
+        fmt::format("{} {} is required: {}", dashed(name), option.placeholder, option.help));
+  }
+  return std::string(option.fallback);
+}
+
+u32 Parameters::integer(std::string_view name, u32 least, u32 most, std::string_view why) {
+  const u64 value = parse_integer(dashed(name), text(name), least, most, why);
+  values_.emplace(name, value);
+  return static_cast<u32>(value);
+}
+
+double Parameters::real(std::string_view name, double above, double below) {
+  const double value = parse_real(dashed(name), text(name), above, below);
+  values_.emplace(name, value);
+  return value;
+}
+
+std::string Parameters::choice(std::string_view name,
+                               std::initializer_list<std::string_view> allowed) {
+  std::string value = text(name);
+  if (std::ranges::find(allowed, value) == allowed.end()) {
+    throw InputError(fmt::format("{} must be {}, not {}", dashed(name), fmt::join(allowed, " or "),
+                                 in_quotes(value)));
+  }
+  values_.emplace(name, value);
+  return value;
+}
+
+bool Parameters::flag(std::string_view name) {
+  values_.emplace(name, given_.contains(name));
+  return given_.contains(name);
+}
+
+std::shared_ptr<const Graph> Parameters::graph() {
+  if (!graph_) {
+    const std::string source = text(graph_option.name);
+    const u64 seed = parse_integer(dashed(graph_seed_option.name), text(graph_seed_option.name), 0,
+                                   std::numeric_limits<u64>::max());
+    graph_ = std::make_shared<const Graph>(load_graph(source, seed));
+    values_.emplace(graph_option.name, source);
+    values_.emplace(graph_seed_option.name, seed);
+  }
+  return graph_;
+}
+
+std::string Parameters::graph_name() const {
+  const auto given = given_.find(graph_option.name);
+  return given == given_.end() ? "the given graph" : given->second;
+}
+
+}  // namespace taumix

@@ -1,0 +1,58 @@
+// Lines, fields and numbers, for every reader. All of it throws InputError.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "taumix/error.hpp"
+#include "taumix/portable.hpp"
+
+namespace taumix {
+
+using Fields = std::vector<std::string_view>;
+
+std::string_view trimmed(std::string_view text);
+
+/// The trimmed pieces between separators, empty ones included.
+void split_at(char separator, std::string_view text, Fields& fields);
+/// The pieces between runs of white space.
+void split_at_spaces(std::string_view text, Fields& fields);
+
+/// Digits alone.
+std::optional<u64> to_integer(std::string_view text);
+/// Finite.
+std::optional<double> to_real(std::string_view text);
+
+/// The user's text in quotes, cut and cleaned so that it fits in a one-line message.
+std::string in_quotes(std::string_view text);
+
+/// A whole number, also as 1e6. `what` names it in the error, and `why` explains its range.
+u64 parse_integer(std::string_view what, std::string_view text, u64 least, u64 most,
+                  std::string_view why = {});
+/// Strictly between the limits.
+double parse_real(std::string_view what, std::string_view text, double above, double below);
+
+/// The lines of a text file that are not blank.
+class LineReader {
+ public:
+  explicit LineReader(std::string path);
+
+  /// Trimmed, and valid for as long as the reader is.
+  std::optional<std::string_view> next();
+  void rewind();
+
+  const std::string& path() const { return path_; }
+  u64 line_number() const { return line_number_; }
+  /// Names the file and the current line.
+  InputError error(std::string_view message) const;
+
+ private:
+  std::string path_;
+  std::string text_;
+  std::size_t offset_ = 0;
+  u64 line_number_ = 0;
+};
+
+}  // namespace taumix

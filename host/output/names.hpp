@@ -1,0 +1,39 @@
+// The words for enumerations, which the text, the JSON and the command line share.
+#pragma once
+
+#include <string_view>
+
+#include "taumix/estimate.hpp"
+
+namespace taumix {
+
+constexpr std::string_view name_of(Backend backend) {
+  return backend == Backend::Cuda ? "cuda" : "cpu";
+}
+
+constexpr std::string_view name_of(Scope scope) {
+  return scope == Scope::AllStarts ? "all-starts" : "pair";
+}
+
+constexpr std::string_view name_of(MethodKind kind) {
+  switch (kind) {
+    case MethodKind::ExtremalPair:
+      return "extremal pair";
+    case MethodKind::BoundingChain:
+      return "bounding chain";
+    case MethodKind::DominatingProcess:
+      return "dominating process";
+    case MethodKind::StrongStationaryTime:
+      return "strong stationary time";
+    case MethodKind::Pair:
+      break;
+  }
+  return "pair";
+}
+
+/// An extremal pair is just a pair when it is given other starts.
+constexpr MethodKind kind_in_scope(const MethodInfo& method, Scope scope) {
+  return scope == Scope::Pair ? MethodKind::Pair : method.kind;
+}
+
+}  // namespace taumix

@@ -1,0 +1,30 @@
+#include "host/output/numbers.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace taumix {
+
+std::string grouped(u64 number) { return fmt::format("{}", fmt::group_digits(number)); }
+
+std::string rounded(double number) {
+  if (number < 100 || number >= 1e18) return fmt::format("{:.3g}", number);
+  return grouped(static_cast<u64>(std::round(number)));
+}
+
+std::string counted(u64 number, std::string_view singular, std::string_view plural) {
+  if (number == 1) return fmt::format("1 {}", singular);
+  if (plural.empty()) return fmt::format("{} {}s", grouped(number), singular);
+  return fmt::format("{} {}", grouped(number), plural);
+}
+
+std::string duration(double seconds) {
+  if (seconds < 0.1) return fmt::format("{:.0f} ms", std::ceil(seconds * 1000));
+  if (seconds < 10) return fmt::format("{:.1f} s", seconds);
+  if (seconds < 120) return fmt::format("{:.0f} s", seconds);
+  if (seconds < 7200) return fmt::format("{:.0f} min", seconds / 60);
+  return fmt::format("{:.1f} h", seconds / 3600);
+}
+
+}  // namespace taumix

@@ -1,0 +1,117 @@
+#include "host/run/answers.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "host/output/numbers.hpp"
+#include "taumix/statistics.hpp"
+
+namespace taumix {
+namespace {
+
+constexpr std::string_view not_a_proof = "That does not show that the chain mixes slowly.";
+
+Request with_larger_cap(Request request, u64 cap) {
+  constexpr u64 growth = 10;
+  u64 round_cap = 1;
+  while (round_cap < cap) round_cap *= growth;
+  request.max_steps = std::min(round_cap * growth, max_step_cap);
+  request.max_sweeps.reset();
+  return request;
+}
+
+void explain_censoring(u64 cap, Result& result) {
+  result.shortfall = fmt::format("{} of {} had not met at the cap of {}. {}",
+                                 grouped(result.sample.censored()),
+                                 counted(result.sample.pairs(), "pair"), counted(cap, "step"),
+                                 not_a_proof);
+  result.suggestions.push_back({"to go further", with_larger_cap(result.request, cap)});
+  if (result.scope == Scope::AllStarts && result.sample.curve().empty()) {
+    suggest_pair_method(result);
+  }
+}
+
+void explain_too_few_pairs(double eps, double needed, Result& result) {
+  result.shortfall = fmt::format("ε = {} needs at least {} pairs.", eps, rounded(needed));
+  if (needed > static_cast<double>(max_pairs)) return;
+  Request more = result.request;
+  more.pairs = static_cast<u64>(needed);
+  result.suggestions.push_back({"with enough pairs", more});
+}
+
+}  // namespace
+
+std::vector<Bound> proved_bounds(const Chain& chain, const Request& request) {
+  std::vector<Bound> bounds;
+  for (const double eps : request.eps.empty() ? std::vector{0.25, 0.01} : request.eps) {
+    Bound& bound = bounds.emplace_back();
+    bound.eps = eps;
+    for (const Theorem& theorem : chain.theorems(eps)) {
+      if (const auto steps = whole_steps(chain.has_one_state() ? 0 : theorem.steps)) {
+        bound.theorems.push_back({theorem.name, theorem.formula, *steps});
+      }
+    }
+    std::ranges::stable_sort(bound.theorems, {}, &ProvedBound::steps);
+  }
+  return bounds;
+}
+
+void draw_conclusions(Result& result) {
+  const Sample& sample = result.sample;
+  const double alpha = 1 - result.request.confidence;
+  const bool certified = result.scope == Scope::AllStarts;
+  bool lacks_answer = false;
+  const Bound* most_demanding = nullptr;
+
+  for (Bound& bound : result.bounds) {
+    // Which rule applies depends on the number of pairs alone; choosing by the data would cost
+    // confidence.
+    if (allowed_survivors(sample.pairs(), bound.eps, alpha)) {
+      bound.coupling_time = quantile_bound(sample, bound.eps, alpha);
+      if (certified) bound.upper = bound.coupling_time;
+      lacks_answer |= !bound.coupling_time;
+      continue;
+    }
+    bound.pairs_needed = pairs_needed(bound.eps, alpha);
+    if (certified) bound.upper = extrapolated_bound(sample, bound.eps, alpha);
+    if (bound.upper) continue;
+    lacks_answer |= sample.curve().empty();
+    if (most_demanding == nullptr || bound.eps < most_demanding->eps) most_demanding = &bound;
+  }
+
+  if (lacks_answer) {
+    explain_censoring(result.max_steps.value_or(0), result);
+  } else if (most_demanding != nullptr && (certified || !result.request.eps.empty())) {
+    explain_too_few_pairs(most_demanding->eps, pairs_needed(most_demanding->eps, alpha), result);
+  }
+}
+
+void explain_giving_up(std::span<const MethodInfo> tried, std::span<const u64> budgets,
+                       Result& result) {
+  std::vector<std::string> attempts;
+  attempts.reserve(tried.size());
+  for (std::size_t i = 0; i < tried.size(); ++i) {
+    attempts.push_back(fmt::format("{} within {} ({} sweeps)", tried[i].name,
+                                   counted(budgets[i], "step"),
+                                   rounded(static_cast<double>(budgets[i]) / result.chain.size)));
+  }
+  result.shortfall = fmt::format("The pilot gave up: most runs did not meet under {}. {}",
+                                 fmt::join(attempts, ", or under "), not_a_proof);
+
+  Request further = with_larger_cap(result.request, std::ranges::max(budgets));
+  further.pairs = std::min<u64>(further.pairs, 100);
+  result.suggestions.push_back({"to go further", further});
+  if (result.scope == Scope::AllStarts) suggest_pair_method(result);
+}
+
+void suggest_pair_method(Result& result) {
+  const auto& methods = chain_type(result.request.chain).methods;
+  const auto method = std::ranges::find(methods, MethodKind::Pair, &MethodInfo::kind);
+  if (method == methods.end()) return;
+  Request pair = result.request;
+  pair.method = method->name;
+  result.suggestions.push_back({"to time one pair of starts, which bounds no mixing time", pair});
+}
+
+}  // namespace taumix

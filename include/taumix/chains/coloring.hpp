@@ -1,0 +1,133 @@
+// Glauber dynamics on the proper colorings of a graph, all equally likely, with q > Δ colors.
+// A second certificate is in coloring/color_sets.hpp.
+#pragma once
+
+#include "taumix/adjacency.hpp"
+#include "taumix/chains/coloring/neighbor_colors.hpp"
+#include "taumix/identity.hpp"
+#include "taumix/rule.hpp"
+
+namespace taumix::coloring {
+
+enum class Dynamics : u8 { Metropolis, HeatBath };
+
+/// Pick a vertex and a color. Metropolis recolors the vertex unless a neighbor has that color;
+/// heat-bath draws again until none has.
+template <Dynamics Kind, class Graph, class Color>
+struct Glauber {
+  using Cell = Color;
+  Graph graph;
+  u32 colors;
+
+  Draws draws() const { return {graph.vertices, colors}; }
+
+  TAUMIX_HD Cell update(Move move, const auto& coloring, auto&& more) const {
+    auto [v, color] = move;
+    if constexpr (Kind == Dynamics::Metropolis) {
+      const u32 current = coloring[v];
+      color = is_blocked(v, color, coloring) ? current : color;
+    } else {
+      while (is_blocked(v, color, coloring)) color = more.retry(colors);
+    }
+    return static_cast<Cell>(color);
+  }
+
+  TAUMIX_HD bool is_blocked(u32 v, u32 color, const auto& coloring) const {
+    u32 clashes = 0;
+    for (const u32 w : graph.neighbors(v)) clashes |= u32{coloring[w] == color};
+    return clashes != 0;
+  }
+};
+
+/// Jerrum's coupling. Both copies update the same vertex.
+template <Dynamics Kind>
+struct Jerrum {
+  using Cell = Both<u16>;
+  Glauber<Kind, Adjacency, u16> chain;
+
+  Draws draws() const { return chain.draws(); }
+  TAUMIX_HD static bool settled(Cell cell) { return cell.x == cell.y; }
+
+  TAUMIX_HD Cell update(Move move, const auto& cells, auto more) const {
+    const u16 x = chain.update(move, copy_x(cells), more);
+    if constexpr (Kind == Dynamics::Metropolis) {
+      return {x, chain.update({move.a, proposal_in_y(move, cells)}, copy_y(cells), more)};
+    } else {
+      return {x, static_cast<u16>(closest_color_in_y(move.a, x, cells, more))};
+    }
+  }
+
+ private:
+  /// Where the copies agree at v, the i-th color blocked only in X trades places with the i-th
+  /// blocked only in Y, so that their bad proposals fall in the same steps.
+  TAUMIX_HD u32 proposal_in_y(Move move, const auto& cells) const {
+    const auto [v, color] = move;
+    const bool blocked_in_x = chain.is_blocked(v, color, copy_x(cells));
+    if (!settled(cells[v]) || blocked_in_x == chain.is_blocked(v, color, copy_y(cells))) {
+      return color;
+    }
+    const NeighborColors around(chain.graph.neighbors(v), cells);
+    const Census smaller = around.census_below(color);
+    return blocked_in_x ? around.select_only_in(Copy::Y, smaller.only_x, color)
+                        : around.select_only_in(Copy::X, smaller.only_y, color);
+  }
+
+  /// The optimal coupling of two uniform laws. Y keeps X's color with probability
+  /// min(1, P_Y / P_X), and otherwise draws from what is left of its own law.
+  TAUMIX_HD u32 closest_color_in_y(u32 v, u32 x, const auto& cells, auto& more) const {
+    const NeighborColors around(chain.graph.neighbors(v), cells);
+    const Census blocked = around.census_below(chain.colors);
+    const u32 free_in_both = chain.colors - blocked.both - blocked.only_x - blocked.only_y;
+    const u32 free_in_x = free_in_both + blocked.only_y;
+    const u32 free_in_y = free_in_both + blocked.only_x;
+    if (!chain.is_blocked(v, x, copy_y(cells)) &&
+        (free_in_x >= free_in_y || more.below(free_in_y) < free_in_x)) {
+      return x;
+    }
+
+    // What is left of P_Y, in units of 1 / (free_in_x * free_in_y).
+    const u32 left_where_x_is_blocked = blocked.only_x * free_in_x;
+    const u32 left_elsewhere = free_in_x > free_in_y ? free_in_both * (free_in_x - free_in_y) : 0;
+    const u32 r = more.below(left_where_x_is_blocked + left_elsewhere);
+    if (r < left_where_x_is_blocked) return around.select_only_in(Copy::X, r / free_in_x, x);
+    while (true) {
+      const u32 color = more.retry(chain.colors);
+      if (!chain.is_blocked(v, color, copy_x(cells)) && !chain.is_blocked(v, color, copy_y(cells))) {
+        return color;
+      }
+    }
+  }
+};
+
+/// One bit a vertex, which says that two copies may disagree there. All are set at first.
+///
+/// Take any two colorings under Jerrum's coupling, with their disagreements among the set bits, and
+/// let d neighbors of v have theirs set. Under Metropolis at most d of the q proposals make an
+/// agreeing v disagree, and at most d + deg(v) leave a disagreeing v so. Under heat-bath the two
+/// laws of v's color are within d / (q − deg(v)). The bit is set with exactly those probabilities,
+/// so the disagreements can be kept among the set bits, and when none is set the pair has met.
+template <Dynamics Kind, class Graph>
+struct DisagreementBits {
+  using Cell = u8;
+  Graph graph;
+  u32 colors;
+
+  Draws draws() const {
+    return {graph.vertices, Kind == Dynamics::Metropolis ? colors : colors - graph.min_degree};
+  }
+  TAUMIX_HD static bool settled(Cell bit) { return bit == 0; }
+
+  TAUMIX_HD Cell update(Move move, const auto& bits, auto more) const {
+    auto [v, r] = move;
+    const u32 d = sum_around(graph, v, bits);
+    if constexpr (Kind == Dynamics::Metropolis) {
+      return r < d + graph.degree(v) * bits[v];
+    } else {
+      const u32 free_colors = colors - graph.degree(v);
+      if (graph.min_degree != graph.max_degree && r >= free_colors) r = more.below(free_colors);
+      return r < d;
+    }
+  }
+};
+
+}  // namespace taumix::coloring

@@ -1,0 +1,21 @@
+// The lazy random walk on {0,1}^n: set a random coordinate to a random bit.
+//
+// Certificate: the identity coupling from all zeros and all ones. Any pair has met once its
+// differing coordinates have been drawn, and this pair differs in all of them.
+#pragma once
+
+#include "taumix/rule.hpp"
+
+namespace taumix::hypercube {
+
+struct Walk {
+  using Cell = u8;
+  u32 coordinates;
+
+  Draws draws() const { return {coordinates, 2}; }
+  TAUMIX_HD static Cell update(Move move, const auto& /*bits*/, auto /*more*/) {
+    return static_cast<Cell>(move.b);
+  }
+};
+
+}  // namespace taumix::hypercube

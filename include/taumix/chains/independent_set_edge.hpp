@@ -1,0 +1,60 @@
+// Luby and Vigoda's edge moves on independent sets, all equally likely. Pick an edge; then clear
+// both ends, or try to make one end the only one of the two in the set.
+#pragma once
+
+#include "taumix/adjacency.hpp"
+#include "taumix/chains/trit.hpp"
+#include "taumix/rule.hpp"
+
+namespace taumix::independent_set_edge {
+
+struct EdgeMoves {
+  using Cell = u8;  // 1 if the vertex is in the set
+  Adjacency graph;
+  u32 edge_count;
+  const Edge* edges;
+
+  Draws draws() const { return {edge_count, 3}; }
+
+  TAUMIX_HD void apply(Move move, auto& occupied, auto /*more*/) const {
+    const auto [u, v] = oriented(move);
+    if (clears(move) || rivals(u, v, occupied) == 0) {
+      occupied.set(u, Cell{0});
+      occupied.set(v, Cell{!clears(move)});
+    }
+  }
+
+  TAUMIX_HD static bool clears(Move move) { return move.b == 0; }
+
+  /// The end to leave, then the end to enter.
+  TAUMIX_HD Edge oriented(Move move) const {
+    const Edge edge = edges[move.a];
+    return move.b == 2 ? Edge{edge.v, edge.u} : edge;
+  }
+
+  /// The OR of v's neighbors other than u.
+  TAUMIX_HD u32 rivals(u32 u, u32 v, const auto& occupied) const {
+    u32 bits = 0;
+    for (const u32 w : graph.neighbors(v)) bits |= occupied[w] * u32{w != u};
+    return bits;
+  }
+};
+
+/// The same step in three-valued logic: u stays in only if the move is blocked, and v is in if it
+/// was or the move is not blocked. From all unknown it encloses every copy under the identity
+/// coupling, so once no vertex is unknown all copies agree.
+struct Bounding : trit::Cells {
+  EdgeMoves chain;
+
+  Draws draws() const { return chain.draws(); }
+
+  TAUMIX_HD void apply(Move move, auto& occupied, auto /*more*/) const {
+    const auto [u, v] = chain.oriented(move);
+    const u32 blocked = chain.rivals(u, v, occupied);
+    const u32 kept = EdgeMoves::clears(move) ? trit::zero : trit::one;
+    occupied.set(u, static_cast<Cell>(kept & occupied[u] & blocked));
+    occupied.set(v, static_cast<Cell>(kept & (occupied[v] | trit::negate(blocked))));
+  }
+};
+
+}  // namespace taumix::independent_set_edge

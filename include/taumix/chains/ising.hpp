@@ -1,0 +1,79 @@
+// Heat-bath dynamics for the Ising model, π ∝ exp(β Σ s_u s_v + h Σ s_v).
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "taumix/adjacency.hpp"
+#include "taumix/chains/trit.hpp"
+#include "taumix/rule.hpp"
+
+namespace taumix::ising {
+
+/// Pick a vertex, and make it plus with probability 1 / (1 + exp(−2(βm + h))), where m is the sum
+/// of its neighbors' spins.
+template <class Graph>
+struct HeatBath {
+  using Cell = u8;  // 1 for plus, 0 for minus
+  Graph graph;
+  double beta, field;
+  u32 disfavored = beta < 0 ? 1 : 0;  // the spin that plus neighbors make less likely
+
+  /// One cut for each m, at the probability of the other spin, so that they ascend for any β.
+  Draws draws() const {
+    Draws draws{graph.vertices};
+    const double limit = graph.max_degree;
+    for (u32 level = 0; level <= level_of(graph.max_degree, graph.max_degree); ++level) {
+      const double m = (graph.min_degree == graph.max_degree ? 2.0 : 1.0) * level - limit;
+      const double log_odds = (disfavored == 0 ? 2 : -2) * std::fma(beta, m, field);
+      draws.cuts.push_back(cut_with_odds(std::exp(std::min(log_odds, 0.0)),
+                                         std::exp(std::min(-log_odds, 0.0))));
+    }
+    std::sort(draws.cuts.begin(), draws.cuts.end());  // rounding can swap two that nearly tie
+    return draws;
+  }
+
+  TAUMIX_HD Cell update(Move move, const auto& spins, auto /*more*/) const {
+    return static_cast<Cell>(new_spin(move, sum_around(graph, move.a, spins)));
+  }
+
+  TAUMIX_HD u32 new_spin(Move move, u32 plus_neighbors) const {
+    return u32{move.b <= level_of(plus_neighbors, graph.degree(move.a))} ^ disfavored;
+  }
+
+  /// The index of m among its possible values, which on a regular graph all have one parity.
+  TAUMIX_HD u32 level_of(u32 plus_neighbors, u32 degree) const {
+    if (graph.min_degree == graph.max_degree) return plus_neighbors;
+    return 2 * plus_neighbors + graph.max_degree - degree;
+  }
+};
+
+/// The new spin is monotone in m, whatever the sign of β. So if it is the same with all unknown
+/// neighbors minus as with all of them plus, every copy gets it under the identity coupling. From
+/// all unknown, once no spin is unknown all copies agree.
+template <class Graph>
+struct Bounding : trit::Cells {
+  HeatBath<Graph> chain;
+
+  Draws draws() const { return chain.draws(); }
+
+  TAUMIX_HD Cell update(Move move, const auto& spins, auto /*more*/) const {
+    u32 fewest_plus = 0;
+    u32 most_plus = 0;
+    if constexpr (Graph::degree_limit <= 15) {
+      const u32 sum = sum_around(chain.graph, move.a, spins);
+      fewest_plus = trit::surely(sum);
+      most_plus = trit::possibly(sum);
+    } else {
+      for (const u32 w : chain.graph.neighbors(move.a)) {
+        fewest_plus += trit::surely(spins[w]);
+        most_plus += trit::possibly(spins[w]);
+      }
+    }
+    const u32 one_extreme = chain.new_spin(move, fewest_plus);
+    const u32 other_extreme = chain.new_spin(move, most_plus);
+    return trit::make(one_extreme & other_extreme, one_extreme | other_extreme);
+  }
+};
+
+}  // namespace taumix::ising

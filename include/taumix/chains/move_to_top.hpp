@@ -1,0 +1,51 @@
+// Shuffling by moving a random card to the top.
+//
+// Certificate: the identity coupling from a deck and its reverse. Drawn cards lie on top in the
+// same order in every copy, so two decks agree exactly when their undrawn cards are in the same
+// order. In this pair no two cards are, so it is the last to meet.
+#pragma once
+
+#include <vector>
+
+#include "taumix/rule.hpp"
+
+namespace taumix::move_to_top {
+
+/// The deck is a ring of links, so a move costs O(1). Card number `cards` closes the ring: it is
+/// above the top card and below the bottom one.
+template <class Card>
+struct Shuffle {
+  using Cell = Card;
+  u32 cards;
+
+  Draws draws() const { return {cards}; }
+
+  TAUMIX_HD void apply(Move move, auto& links, auto /*more*/) const {
+    const auto stack = [&](u32 upper, u32 lower) {
+      links.set(below(upper), static_cast<Card>(lower));
+      links.set(above(lower), static_cast<Card>(upper));
+    };
+    const u32 card = move.a;
+    stack(links[above(card)], links[below(card)]);
+    stack(card, links[below(cards)]);
+    stack(cards, card);
+  }
+
+  /// The links of a deck that is listed from the top down.
+  static std::vector<u32> cells_of(const std::vector<u32>& deck) {
+    const auto ring = static_cast<u32>(deck.size());
+    std::vector<u32> links(below(ring) + 1);
+    for (u32 i = 0, upper = ring; i <= ring; ++i) {
+      const u32 lower = i < ring ? deck[i] : ring;
+      links[below(upper)] = lower;
+      links[above(lower)] = upper;
+      upper = lower;
+    }
+    return links;
+  }
+
+  TAUMIX_HD static u32 above(u32 card) { return 2 * card; }
+  TAUMIX_HD static u32 below(u32 card) { return 2 * card + 1; }
+};
+
+}  // namespace taumix::move_to_top

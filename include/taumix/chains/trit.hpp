@@ -1,0 +1,30 @@
+// The cell of a bounding chain over two-valued sites: every copy has 0, every copy has 1, or it is
+// unknown. The low nibble says "surely 1" and the high nibble "possibly 1", so that one OR, or one
+// sum of up to 15 cells, serves both questions.
+#pragma once
+
+#include "taumix/portable.hpp"
+
+namespace taumix::trit {
+
+inline constexpr u8 zero = 0x00;
+inline constexpr u8 unknown = 0x10;
+inline constexpr u8 one = 0x11;
+
+TAUMIX_HD constexpr u32 surely(u32 trits) { return trits & 0xF; }
+TAUMIX_HD constexpr u32 possibly(u32 trits) { return trits >> 4; }
+
+/// Both arguments are 0 or 1.
+TAUMIX_HD constexpr u8 make(u32 surely_one, u32 possibly_one) {
+  return static_cast<u8>(surely_one | (possibly_one << 4));
+}
+
+TAUMIX_HD constexpr u8 negate(u32 trit) { return make(possibly(trit) ^ 1, surely(trit) ^ 1); }
+
+/// A base for rules whose cells are trits.
+struct Cells {
+  using Cell = u8;
+  TAUMIX_HD static bool settled(Cell cell) { return cell != unknown; }
+};
+
+}  // namespace taumix::trit

@@ -1,0 +1,42 @@
+// Where and how pairs run. None of it changes a bit of the result.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "taumix/memory.hpp"
+#include "taumix/portable.hpp"
+
+namespace taumix {
+
+struct Execution {
+  std::optional<Backend> backend;  // by default, CUDA if a GPU is usable
+  u32 threads = 0;                 // 0: as many as the process is allowed
+  u64 batch_pairs = 0;             // 0: as many as fit
+  u64 step_budget = 0;             // steps per slot between reports; 0: what takes about 50 ms
+  bool shared_memory = true;       // on the GPU, keep the state there if it fits
+};
+
+/// How far a run has come.
+struct Tally {
+  u64 started = 0, finished = 0, steps = 0;
+};
+
+/// Hears from a run about 20 times a second. It may throw to stop the run.
+using Listener = std::function<void(const Tally&)>;
+
+struct GpuStatus {
+  bool usable = false;
+  bool present = false;     // a GPU or a driver is there, usable or not
+  std::string description;  // the GPU's name, or why there is none to use
+};
+
+GpuStatus gpu_status();
+
+/// The vector instructions that the CPU back end chose for this machine, such as "AVX2".
+std::string simd_target();
+
+u32 allowed_threads();
+
+}  // namespace taumix

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "taumix/portable.hpp"
+
+namespace taumix {
+
+inline constexpr u64 max_vertices = 100'000'000;
+inline constexpr u64 max_edges = 1'000'000'000;
+
+struct alignas(8) Edge {
+  u32 u, v;
+
+  bool operator==(const Edge&) const = default;
+};
+
+/// What the input held beyond a simple graph.
+struct Dropped {
+  u64 repeats = 0;
+  u64 loops = 0;
+  bool unequal_weights = false;
+};
+
+/// A simple undirected graph, with each vertex's neighbors in ascending order.
+class Graph {
+ public:
+  /// Drops and counts loops and repeated edges. Throws InputError.
+  Graph(u64 vertex_count, std::span<const Edge> edges, bool unequal_weights = false);
+
+  u32 vertex_count() const { return static_cast<u32>(offsets_.size() - 1); }
+  u32 edge_count() const { return offsets_.back() / 2; }
+  u32 min_degree() const { return min_degree_; }
+  u32 max_degree() const { return max_degree_; }
+  bool is_regular() const { return min_degree_ == max_degree_; }
+  double mean_degree() const { return 2.0 * edge_count() / vertex_count(); }
+  const Dropped& dropped() const { return dropped_; }
+
+  u32 degree(u32 v) const { return offsets_[v + 1] - offsets_[v]; }
+  std::span<const u32> neighbors(u32 v) const {
+    return std::span(neighbors_).subspan(offsets_[v], degree(v));
+  }
+  /// Each edge once, with u < v, in ascending order.
+  std::vector<Edge> edges() const;
+
+  /// The compressed sparse rows behind `neighbors`.
+  const std::vector<u32>& offsets() const { return offsets_; }
+  const std::vector<u32>& neighbor_table() const { return neighbors_; }
+
+ private:
+  std::vector<u32> offsets_;
+  std::vector<u32> neighbors_;
+  u32 min_degree_ = 0;
+  u32 max_degree_ = 0;
+  Dropped dropped_;
+};
+
+struct GraphFamily {
+  std::string_view pattern;  // such as "torus:AxB[xC]"
+  std::string_view summary;
+};
+
+std::vector<GraphFamily> graph_families();
+
+/// A family such as "torus:16x16", or the path of a DIMACS file or an edge list. Random families
+/// depend on `seed` alone, on every platform. Throws InputError.
+Graph load_graph(const std::string& source, u64 seed = 1);
+
+}  // namespace taumix

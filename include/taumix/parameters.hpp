@@ -1,0 +1,62 @@
+#pragma once
+
+#include <functional>
+#include <initializer_list>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "taumix/graph.hpp"
+#include "taumix/portable.hpp"
+
+namespace taumix {
+
+/// A chain's options as typed, by name without dashes. A flag's text is empty.
+using Options = std::map<std::string, std::string, std::less<>>;
+
+struct OptionInfo {
+  std::string_view name;
+  std::string_view placeholder;  // for the value in help; empty for a flag
+  std::string_view help;
+  std::string_view fallback = {};  // NOLINT(readability-redundant-member-init): empty if required
+};
+
+inline constexpr OptionInfo graph_option{"graph", "GRAPH", "a file, or a family like torus:16x16"};
+inline constexpr OptionInfo graph_seed_option{"graph-seed", "S", "seed of a random family", "1"};
+
+/// "-n" or "--colors".
+std::string dashed(std::string_view name);
+
+/// Reads a chain's options, and keeps their values for the result. Throws InputError.
+class Parameters {
+ public:
+  using Value = std::variant<u64, double, bool, std::string>;
+  using Values = std::map<std::string, Value, std::less<>>;
+
+  /// A graph that is given here takes the place of the graph option.
+  Parameters(std::span<const OptionInfo> known, Options given, std::shared_ptr<const Graph> graph);
+
+  /// `why` explains a range that the name does not.
+  u32 integer(std::string_view name, u32 least, u32 most, std::string_view why = {});
+  /// Strictly between the limits.
+  double real(std::string_view name, double above, double below);
+  std::string choice(std::string_view name, std::initializer_list<std::string_view> allowed);
+  bool flag(std::string_view name);
+  std::shared_ptr<const Graph> graph();
+  std::string graph_name() const;
+
+  const Values& values() const { return values_; }
+
+ private:
+  std::string text(std::string_view name) const;
+
+  std::span<const OptionInfo> known_;
+  Options given_;
+  std::shared_ptr<const Graph> graph_;
+  Values values_;
+};
+
+}  // namespace taumix

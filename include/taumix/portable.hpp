@@ -1,0 +1,44 @@
+// What code needs in order to compile for both the CPU and the GPU.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#ifdef __CUDACC__
+#define TAUMIX_HD __host__ __device__
+#else
+#define TAUMIX_HD
+#endif
+
+namespace taumix {
+
+using u8 = std::uint8_t;
+using u16 = std::uint16_t;
+using u32 = std::uint32_t;
+using u64 = std::uint64_t;
+
+TAUMIX_HD constexpr u32 low_half(u64 x) { return static_cast<u32>(x); }
+TAUMIX_HD constexpr u32 high_half(u64 x) { return static_cast<u32>(x >> 32); }
+TAUMIX_HD constexpr u64 join_halves(u32 low, u32 high) { return (u64{high} << 32) | low; }
+
+TAUMIX_HD inline u32 count_bits(u64 x) {
+#ifdef __CUDA_ARCH__
+  return __popcll(x);
+#else
+  return std::popcount(x);
+#endif
+}
+
+/// The lowest set bit alone; 0 for 0.
+TAUMIX_HD constexpr u64 lowest_bit(u64 x) { return x & (0 - x); }
+
+/// The bits below `position`, which is at most 63.
+TAUMIX_HD constexpr u64 bits_below(u32 position) { return (u64{1} << position) - 1; }
+
+/// The position of the set bit that has `rank` set bits below it.
+TAUMIX_HD inline u32 select_bit(u64 x, u32 rank) {
+  for (; rank > 0; --rank) x &= x - 1;
+  return count_bits(lowest_bit(x) - 1);
+}
+
+}  // namespace taumix

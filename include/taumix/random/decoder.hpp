@@ -1,0 +1,72 @@
+// Turns a step's random words into a Move with exactly the declared law.
+//
+// Multiplying a word by a range gives a draw in the high half and leaves the low half for the next
+// draw. Rejecting the few smallest leftovers makes both exactly uniform (Lemire, 2019). A coin
+// compares the leftover with its cuts, and takes 64 more bits only if it is too close to call.
+#pragma once
+
+#include <vector>
+
+#include "taumix/memory.hpp"
+#include "taumix/portable.hpp"
+#include "taumix/random/draws.hpp"
+#include "taumix/random/stream.hpp"
+
+namespace taumix {
+
+struct Decoder {
+  u32 a_range, b_range;
+  u32 words_per_step;    // 1 if a and b share a word, else 2
+  u32 a_floor, b_floor;  // a leftover below its floor is rejected
+  u32 cut_count;
+  u32 tie_width;         // a leftover in [edge, edge + tie_width) is too close to call
+  const u32* edges;      // the cuts, on the leftover's scale
+  const u64* remainders; // how far into its tie each cut lies
+
+  /// Consumes this step's share of `words`.
+  template <class Generator>
+  TAUMIX_HD Move decode(Words& words, Position at) const {
+    SpareWords<Generator> spare(at, Purpose::Redraw);
+    u32 first = words.take();
+    u32 second = words_per_step == 2 ? words.take() : 0;
+    while (true) {
+      const u64 a = u64{first} * a_range;
+      const u64 b = u64{words_per_step == 2 ? second : low_half(a)} * b_range;
+      if (low_half(a) >= a_floor && low_half(b) >= b_floor) [[likely]] {
+        return {high_half(a), cut_count == 0 ? high_half(b) : cuts_passed(low_half(b), spare)};
+      }
+      const u64 redrawn = spare.double_word();
+      first = low_half(redrawn);
+      second = high_half(redrawn);
+    }
+  }
+
+ private:
+  TAUMIX_HD u32 cuts_passed(u32 leftover, auto& spare) const {
+    u32 passed = 0;
+    for (u32 span = cut_count; span > 0; span /= 2) {
+      passed += edges[passed + (span - 1) / 2] <= leftover ? (span + 1) / 2 : 0;
+    }
+    const auto tied = [&] { return passed > 0 && leftover - edges[passed - 1] < tie_width; };
+    if (tied()) [[unlikely]] {
+      const u64 fraction = spare.double_word();
+      while (tied() && fraction < remainders[passed - 1]) --passed;
+    }
+    return passed;
+  }
+};
+
+/// Owns the tables behind a Decoder.
+class DecoderTables {
+ public:
+  explicit DecoderTables(const Draws& draws);
+
+  Decoder view(Memory& memory) const;
+
+ private:
+  Decoder scalars_{};
+  std::vector<u32> edges_;
+  std::vector<u64> remainders_;
+};
+
+}  // namespace taumix

@@ -1,0 +1,36 @@
+// The random choices that a rule makes at every step, declared as data.
+#pragma once
+
+#include <cmath>
+#include <vector>
+
+#include "taumix/portable.hpp"
+
+namespace taumix {
+
+/// Two uniform integers, or one and a coin with any number of faces.
+struct Draws {
+  u32 a_range = 1;
+  u32 b_range = 1;
+  /// Ascending points of [0, 1), in units of 2^-64. With cuts, `b_range` stays 1 and b is the
+  /// number of cuts that a uniform fraction has passed: P[b <= i] = cuts[i] / 2^64.
+  std::vector<u64> cuts{};  // NOLINT(readability-redundant-member-init): lets callers omit it
+};
+
+/// The outcome of one step's draws.
+struct Move {
+  u32 a, b;
+
+  bool operator==(const Move&) const = default;
+};
+
+/// The cut with odds of `below` to `above` of lying above the fraction. The rarer side is scaled
+/// directly: near 1, a probability would round to 1, overflow, and come out as 0.
+inline u64 cut_with_odds(double below, double above) {
+  const auto scaled = [&](double part) {
+    return static_cast<u64>(std::ldexp(part / (below + above), 64));
+  };
+  return below <= above ? scaled(below) : ~scaled(above);
+}
+
+}  // namespace taumix

@@ -1,0 +1,68 @@
+// Where each random word lives. A step's fixed words are under the seed itself, and fill the
+// counter; any other word is under a key derived from the seed, its purpose and its index.
+#pragma once
+
+#include "taumix/portable.hpp"
+#include "taumix/random/philox.hpp"
+
+namespace taumix {
+
+/// Raised whenever a seed would give another histogram than before.
+inline constexpr int stream_version = 1;
+
+/// One step of one pair. The first step is number 0.
+struct Position {
+  u64 seed, pair, step;
+};
+
+enum class Purpose : u8 { Redraw = 1, More = 2, Pilot = 3, Graph = 4 };
+
+/// SplitMix64's finalizer, so that the keys of nearby seeds do not run into each other.
+TAUMIX_HD constexpr u64 derived_key(u64 seed, Purpose purpose) {
+  u64 z = seed + 0x9E3779B97F4A7C15 * static_cast<u64>(purpose);
+  z = (z ^ (z >> 30)) * 0xBF58476D1CE4E5B9;
+  z = (z ^ (z >> 27)) * 0x94D049BB133111EB;
+  return z ^ (z >> 31);
+}
+
+/// As many further words as one step needs. It costs nothing until it is used, and a copy repeats
+/// the same words, which is how two chains share their draws.
+template <class Generator>
+class SpareWords {
+ public:
+  TAUMIX_HD SpareWords(Position at, Purpose purpose) : at_(at), purpose_(purpose) {}
+
+  TAUMIX_HD u32 word() {
+    if (used_ % 4 == 0) {
+      words_ = Generator::generate(derived_key(at_.seed, purpose_) + used_ / 4, at_.pair, at_.step);
+    }
+    ++used_;
+    return words_.take();
+  }
+
+  TAUMIX_HD u64 double_word() {
+    const u32 low = word();
+    return join_halves(low, word());
+  }
+
+  /// Exactly uniform in [0, range): multiply and shift, with Lemire's rejection.
+  TAUMIX_HD u32 below(u32 range) {
+    while (true) {
+      const u64 product = u64{word()} * range;
+      if (low_half(product) >= range || low_half(product) >= (0 - range) % range) {
+        return high_half(product);
+      }
+    }
+  }
+
+  /// The same as `below`, for the next try of a rejection loop.
+  TAUMIX_HD u32 retry(u32 range) { return below(range); }
+
+ private:
+  Position at_;
+  Purpose purpose_;
+  u64 used_ = 0;
+  Words words_{};
+};
+
+}  // namespace taumix

@@ -1,0 +1,66 @@
+// What a chain or a method must provide. A rule is a small struct that knows nothing of threads,
+// memory spaces or Philox. Its state is an array of cells, read by `cells[i]` and written by
+// `cells.set(i, value)`. Draws that depend on the state come from `more.below(range)`.
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+
+#include "taumix/portable.hpp"
+#include "taumix/random/draws.hpp"
+#include "taumix/random/stream.hpp"
+
+namespace taumix {
+
+/// Cells in one plain array.
+template <class Cell>
+struct CellArray {
+  Cell* data;
+
+  TAUMIX_HD Cell operator[](u32 i) const { return data[i]; }
+  TAUMIX_HD void set(u32 i, Cell value) const { data[i] = value; }
+};
+
+/// `update` gives the new value of cell `move.a`, and a step changes no other cell.
+template <class R>
+concept SingleSite =
+    requires(const R rule, Move move, CellArray<typename R::Cell> cells, SpareWords<Philox> more) {
+      { rule.update(move, cells, more) } -> std::same_as<typename R::Cell>;
+    };
+
+/// `apply` writes whichever cells it must.
+template <class R>
+concept MultiSite = requires(const R rule, Move move, CellArray<typename R::Cell> cells,
+                             SpareWords<Philox> more) { rule.apply(move, cells, more); };
+
+template <class R>
+concept Rule =
+    std::is_trivially_copyable_v<R> && (SingleSite<R> || MultiSite<R>) && requires(const R rule) {
+      { rule.draws() } -> std::same_as<Draws>;
+    };
+
+/// A coupling, or a process that stands for one. It has met once all its cells are settled.
+/// If it defines `watched_cells`, only that many leading cells count, and the rest are scratch.
+template <class R>
+concept Method = Rule<R> && requires(typename R::Cell cell) {
+  { R::settled(cell) } -> std::same_as<bool>;
+};
+
+template <Method R>
+TAUMIX_HD bool is_unsettled(u32 index, typename R::Cell cell) {
+  if constexpr (requires { R::watched_cells; }) {
+    if (index >= R::watched_cells) return false;
+  }
+  return !R::settled(cell);
+}
+
+template <Rule R>
+TAUMIX_HD void take_step(const R& rule, Move move, auto& cells, auto more) {
+  if constexpr (SingleSite<R>) {
+    cells.set(move.a, rule.update(move, cells, more));
+  } else {
+    rule.apply(move, cells, more);
+  }
+}
+
+}  // namespace taumix

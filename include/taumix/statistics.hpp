@@ -1,0 +1,38 @@
+// Exact confidence bounds from a sample of meeting times. `alpha` is one minus the confidence.
+// docs/guarantee.md has the proofs.
+#pragma once
+
+#include <optional>
+
+#include "taumix/portable.hpp"
+#include "taumix/sample.hpp"
+
+namespace taumix {
+
+/// The largest k with P[Binomial(pairs, eps) <= k] <= alpha. There is none for too few pairs.
+std::optional<u64> allowed_survivors(u64 pairs, double eps, double alpha);
+
+/// The fewest pairs for which `allowed_survivors` exists. It can exceed any integer type.
+double pairs_needed(double eps, double alpha);
+
+/// An upper confidence bound on the first t with P[T > t] <= eps, from one order statistic.
+std::optional<u64> quantile_bound(const Sample& sample, double eps, double alpha);
+
+/// An upper bound on P[T > t] where that many pairs survive t. It holds for all t at once.
+double survival_band(u64 pairs, u64 survivors, double alpha);
+
+/// A bound on τ(eps) for any eps, from the band and dbar(kt) <= dbar(t)^k. For certificates only.
+std::optional<u64> extrapolated_bound(const Sample& sample, double eps, double alpha);
+
+/// Rounds a bound up; none if it is beyond 2^63.
+std::optional<u64> whole_steps(double steps);
+
+/// What a censored run leaves unknown is empty.
+struct Summary {
+  std::optional<double> mean, standard_error;
+  std::optional<u64> median, longest;
+};
+
+Summary summarize(const Sample& sample);
+
+}  // namespace taumix

@@ -1,0 +1,59 @@
+// The CPU's inner loop, the only part of its back end that is compiled for each rule.
+#pragma once
+
+#include "kernels/cpu/moves.hpp"
+#include "taumix/rule.hpp"
+
+namespace taumix::cpu {
+
+struct Slot {
+  Position at;
+  void* cells;
+  /// An unsettled cell. Watching one is cheaper than counting all: a step rarely settles it, and
+  /// the search for another costs O(1) a step on average.
+  u32 witness;
+};
+
+/// Moves the witness on to the next unsettled cell, if there is one.
+template <Method R>
+bool find_witness(const typename R::Cell* cells, u32 cell_count, u32& witness) {
+  if constexpr (requires { R::watched_cells; }) cell_count = R::watched_cells;
+  const auto find_in = [&](u32 begin, u32 end) {
+    for (u32 i = begin; i < end; ++i) {
+      if (!R::settled(cells[i])) {
+        witness = i;
+        return true;
+      }
+    }
+    return false;
+  };
+  return find_in(witness, cell_count) || find_in(0, witness);
+}
+
+/// Stops early, and returns true, at the step where the slot meets. The rule comes by value so that
+/// stores to the cells cannot alias it.
+template <Method R>
+[[gnu::flatten]] bool apply_moves(const R rule, u32 cell_count, const Moves& moves, u32 count,
+                                  Slot& slot) {
+  const CellArray cells{static_cast<typename R::Cell*>(slot.cells)};
+  const Position first = slot.at;
+  u32 witness = slot.witness;
+  for (u64 i = 0; i < count; ++i) {
+    const Move move{moves.a[i], moves.b[i]};
+    take_step(rule, move, cells,
+              SpareWords<Philox>({first.seed, first.pair, first.step + i}, Purpose::More));
+
+    const bool touched = !SingleSite<R> || move.a == witness;
+    if (touched && R::settled(cells[witness])) [[unlikely]] {
+      if (!find_witness<R>(cells.data, cell_count, witness)) {
+        slot.at.step += i + 1;
+        return true;
+      }
+    }
+  }
+  slot.at.step += count;
+  slot.witness = witness;
+  return false;
+}
+
+}  // namespace taumix::cpu

@@ -1,0 +1,209 @@
+// Highway compiles this file once for each instruction set, and picks one at run time.
+#include "kernels/cpu/moves.hpp"
+
+#include <array>
+#include <cstddef>
+
+#include "taumix/execution.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/cpu/moves.cpp"
+#include <hwy/foreach_target.h>  // must come before highway.h
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace taumix::cpu::HWY_NAMESPACE {
+
+/// `words` holds the whole run's words.
+void decode_one(const Decoder& decoder, const u32* words, Position first, u32 i, Moves& moves) {
+  const u32* own = words + std::size_t{i} * decoder.words_per_step;
+  Words copy{own[0], own[decoder.words_per_step - 1], 0, 0};
+  const Move move = decoder.decode<Philox>(copy, {first.seed, first.pair, first.step + i});
+  moves.a[i] = move.a;
+  moves.b[i] = move.b;
+}
+
+void decode_each(const Decoder& decoder, const u32* words, Position first, u32 count, Moves& moves) {
+  for (u32 i = 0; i < count; ++i) decode_one(decoder, words, first, i, moves);
+}
+
+// One target has a single lane, and vectors of unknown length cannot be members or elements.
+#if HWY_TARGET == HWY_SCALAR || HWY_HAVE_SCALABLE || (HWY_ARCH_ARM && HWY_MAX_BYTES > 16)
+
+void generate_words(u64 key, u64 pair, u64 first_block, u32 count, u32* words) {
+  for (u32 i = 0; i < count; i += 4) {
+    Words block = Philox::generate(key, pair, first_block + i / 4);
+    for (u32 j = 0; j < 4; ++j) words[i + j] = block.take();
+  }
+}
+
+void decode_all(const Decoder& decoder, const u32* words, Position first, u32 count, Moves& moves) {
+  decode_each(decoder, words, first, count, moves);
+}
+
+#else
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr hn::ScalableTag<u32> narrow;
+constexpr hn::ScalableTag<u64> wide;
+using Narrow = hn::Vec<decltype(narrow)>;
+using Wide = hn::Vec<decltype(wide)>;
+constexpr u32 lanes = sizeof(Narrow) / sizeof(u32);
+constexpr u32 wide_lanes = lanes / 2;
+
+/// Multiplies the low halves.
+HWY_INLINE Wide multiply(Wide x, Narrow factor) { return MulEven(BitCast(narrow, x), factor); }
+
+/// Each lane is `low`'s low half under `high`'s low half.
+HWY_INLINE Narrow join(Wide low, Wide high) {
+  return OddEven(BitCast(narrow, hn::ShiftLeft<32>(high)), BitCast(narrow, low));
+}
+
+/// A Philox block in each 64-bit lane, with its words in the low halves. The high halves hold
+/// rubbish, which costs nothing, whereas packing the lanes would cost shuffles in every round.
+struct Blocks {
+  Wide w0, w1, w2, w3;
+};
+
+void generate_words(u64 key, u64 pair, u64 first_block, u32 count, u32* words) {
+  // Independent vectors in flight hide the multiplier's latency.
+  constexpr u32 in_flight = 4;
+  static_assert(step_granule % (4 * wide_lanes * in_flight) == 0);
+  const Narrow multiplier0 = Set(narrow, Philox::multiplier0);
+  const Narrow multiplier1 = Set(narrow, Philox::multiplier1);
+
+  std::array<Wide, Philox::rounds> keys0;
+  std::array<Wide, Philox::rounds> keys1;
+  for (u32 round = 0; round < Philox::rounds; ++round) {
+    keys0[round] = Set(wide, low_half(key) + round * Philox::key_step0);
+    keys1[round] = Set(wide, high_half(key) + round * Philox::key_step1);
+  }
+
+  Wide block = Add(Set(wide, first_block), Iota(wide, 0));
+  for (const u32* const end = words + count; words != end;) {
+    std::array<Blocks, in_flight> flight;
+    for (Blocks& c : flight) {
+      c = {block, hn::ShiftRight<32>(block), Set(wide, pair), Set(wide, pair >> 32)};
+      block = Add(block, Set(wide, wide_lanes));
+    }
+    for (u32 round = 0; round < Philox::rounds; ++round) {
+      for (Blocks& c : flight) {
+        const Wide product0 = multiply(c.w0, multiplier0);
+        const Wide product1 = multiply(c.w2, multiplier1);
+        c = {Xor(hn::ShiftRight<32>(product1), Xor(c.w1, keys0[round])), product1,
+             Xor(hn::ShiftRight<32>(product0), Xor(c.w3, keys1[round])), product0};
+      }
+    }
+    for (const Blocks& c : flight) {
+      StoreInterleaved2(BitCast(wide, join(c.w0, c.w1)), BitCast(wide, join(c.w2, c.w3)), wide,
+                        reinterpret_cast<u64*>(words));
+      words += std::size_t{4} * wide_lanes;
+    }
+  }
+}
+
+HWY_INLINE Narrow high_half_of_product(Narrow x, Narrow factor) {
+  const Wide odd = multiply(hn::ShiftRight<32>(BitCast(wide, x)), factor);
+  return OddEven(BitCast(narrow, odd), BitCast(narrow, hn::ShiftRight<32>(MulEven(x, factor))));
+}
+
+/// The common case of Decoder::decode, which is left the steps with a rejection or a tie.
+template <bool TwoWords, bool Coin>
+void decode_vectors(const Decoder& decoder, const u32* words, Position first, u32 count,
+                    Moves& moves) {
+  const Narrow a_range = Set(narrow, decoder.a_range);
+  const Narrow b_range = Set(narrow, decoder.b_range);
+  const Narrow a_floor = Set(narrow, decoder.a_floor);
+  const Narrow b_floor = Set(narrow, decoder.b_floor);
+  const Narrow tie_width = Set(narrow, decoder.tie_width);
+  const std::span edges(decoder.edges, decoder.cut_count);
+
+  for (u32 i = 0; i < count; i += lanes) {
+    Narrow a_word;
+    Narrow b_word;
+    auto rare = FirstN(narrow, 0);
+    if constexpr (TwoWords) {
+      LoadInterleaved2(narrow, words + std::size_t{2} * i, a_word, b_word);
+      rare = Lt(Mul(a_word, a_range), a_floor);
+    } else {
+      a_word = Load(narrow, words + i);
+      b_word = Mul(a_word, a_range);
+    }
+    const Narrow leftover = Coin ? b_word : Mul(b_word, b_range);
+    rare = Or(rare, Lt(leftover, b_floor));
+
+    Narrow b = Coin ? Zero(narrow) : high_half_of_product(b_word, b_range);
+    if constexpr (Coin) {
+      Narrow nearest = tie_width;
+      for (const u32 value : edges) {
+        const Narrow edge = Set(narrow, value);
+        b = Sub(b, VecFromMask(narrow, Eq(Min(leftover, edge), edge)));
+        nearest = Min(nearest, Sub(leftover, edge));
+      }
+      rare = Or(rare, Ne(nearest, tie_width));
+    }
+    Store(high_half_of_product(a_word, a_range), narrow, &moves.a[i]);
+    Store(b, narrow, &moves.b[i]);
+
+    if (!AllFalse(narrow, rare)) [[unlikely]] {
+      alignas(64) std::array<u32, lanes> flags{};
+      Store(VecFromMask(narrow, rare), narrow, flags.data());
+      for (u32 lane = 0; lane < lanes; ++lane) {
+        if (flags[lane] != 0) decode_one(decoder, words, first, i + lane, moves);
+      }
+    }
+  }
+}
+
+void decode_all(const Decoder& decoder, const u32* words, Position first, u32 count, Moves& moves) {
+  // Past this many cuts, a binary search for each step beats comparing a vector with them all.
+  constexpr u32 most_cuts = 12 * lanes;
+  const bool coin = decoder.cut_count > 0;
+  auto decode = coin ? decode_vectors<false, true> : decode_vectors<false, false>;
+  if (decoder.words_per_step == 2) {
+    decode = coin ? decode_vectors<true, true> : decode_vectors<true, false>;
+  }
+  (decoder.cut_count > most_cuts ? decode_each : decode)(decoder, words, first, count, moves);
+}
+
+#endif
+
+void draw_moves(const Decoder& decoder, Position first, u32 count, Moves& moves) {
+  alignas(64) std::array<u32, std::size_t{2} * Moves::capacity> words;
+  const u32 steps_per_block = 4 / decoder.words_per_step;
+  generate_words(first.seed, first.pair, first.step / steps_per_block,
+                 count * decoder.words_per_step, words.data());
+  decode_all(decoder, words.data(), first, count, moves);
+}
+
+const char* target_name() { return hwy::TargetName(HWY_TARGET); }
+
+}  // namespace taumix::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace taumix {
+namespace cpu {
+
+HWY_EXPORT(generate_words);
+HWY_EXPORT(draw_moves);
+HWY_EXPORT(target_name);
+
+void generate_words(u64 key, u64 pair, u64 first_block, u32 count, u32* words) {
+  HWY_DYNAMIC_DISPATCH(generate_words)(key, pair, first_block, count, words);
+}
+
+void draw_moves(const Decoder& decoder, Position first, u32 count, Moves& moves) {
+  HWY_DYNAMIC_DISPATCH(draw_moves)(decoder, first, count, moves);
+}
+
+}  // namespace cpu
+
+std::string simd_target() {
+  using namespace cpu;  // NOLINT(google-build-using-namespace): the macro takes no qualified name
+  return HWY_DYNAMIC_DISPATCH(target_name)();
+}
+
+}  // namespace taumix
+#endif

@@ -1,0 +1,18 @@
+// Stands in for the rest of this folder in a build without the CUDA toolkit.
+#include "kernels/executor.hpp"
+#include "taumix/error.hpp"
+
+namespace taumix {
+
+GpuStatus gpu_status() {
+  return {.present = has_nvidia_hardware(), .description = "taumix was built without CUDA"};
+}
+
+std::unique_ptr<Memory> gpu::make_memory() { throw DeviceError(gpu_status().description); }
+
+std::unique_ptr<Executor> gpu::make_executor(const Program& /*program*/, const Job& /*job*/,
+                                             const Execution& /*execution*/, Memory& /*memory*/) {
+  throw DeviceError(gpu_status().description);
+}
+
+}  // namespace taumix

@@ -1,0 +1,128 @@
+// The kernel: each thread runs one pair, and takes the next when that one is over.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include "kernels/cuda/curand.cuh"
+#include "kernels/cuda/lane_cells.cuh"
+#include "kernels/cuda/launch.hpp"
+#include "taumix/rule.hpp"
+
+namespace taumix::gpu {
+
+enum class Storage : u8 { Shared, Global };
+
+extern __shared__ u64 shared_memory[];  // NOLINT(modernize-avoid-c-arrays): CUDA's own syntax
+
+inline constexpr u32 all_lanes = ~u32{0};
+
+/// A large start state is copied over several rounds, so that it cannot prolong a launch.
+inline constexpr u32 reset_words_per_round = 64;
+
+/// One thread's view of its slot during a launch.
+template <Method R, Storage Where>
+class Lane {
+ public:
+  __device__ Lane(const Launch& launch, u32 index)
+      : launch_(launch), index_(index), word_count_(launch.state_bytes / sizeof(CellWord)) {
+    if (index >= launch.slot_count) return;
+    slot_ = launch.slots[index];
+    cells_ = {saved_words(), slot_.unsettled};
+    if constexpr (Where == Storage::Shared) {
+      const u32 warp = threadIdx.x / warp_lanes;
+      cells_.words = reinterpret_cast<CellWord*>(shared_memory) + warp * warp_lanes * word_count_ +
+                     threadIdx.x % warp_lanes;
+      for (u32 i = 0; slot_.busy && i < word_count_; ++i) cells_.word(i) = saved_words()[i];
+    }
+    if (!slot_.busy) take_next_pair();
+  }
+
+  __device__ bool busy() const { return slot_.busy; }
+
+  /// A round is the steps of one Philox block.
+  __device__ void run_round() {
+    if (slot_.words_to_reset > 0) reset_some_words();
+    if (slot_.words_to_reset > 0) return;
+    take_steps();
+    if (cells_.unsettled == 0 || slot_.step == launch_.max_steps) {
+      launch_.times[slot_.pair - launch_.first_pair] =
+          cells_.unsettled == 0 ? slot_.step : censored_time;
+      ++finished_;
+      take_next_pair();
+    }
+  }
+
+  __device__ void save() {
+    if (index_ >= launch_.slot_count) return;
+    if constexpr (Where == Storage::Shared) {
+      for (u32 i = 0; slot_.busy && i < word_count_; ++i) saved_words()[i] = cells_.word(i);
+    }
+    slot_.unsettled = cells_.unsettled;
+    launch_.slots[index_] = slot_;
+    atomicAdd(&launch_.counters->finished, Counter{finished_});
+    atomicAdd(&launch_.counters->steps, Counter{steps_});
+  }
+
+ private:
+  using CellWord = Word<typename R::Cell>;
+
+  __device__ CellWord* saved_words() const {
+    return static_cast<CellWord*>(launch_.states) + u64{index_} * word_count_;
+  }
+
+  __device__ void take_next_pair() {
+    const u64 offset = atomicAdd(&launch_.counters->claimed, Counter{1});
+    slot_ = {.pair = launch_.first_pair + offset,
+             .step = 0,
+             .unsettled = 0,
+             .words_to_reset = word_count_,
+             .busy = offset < launch_.pair_count};
+    cells_.unsettled = launch_.unsettled_at_start;
+  }
+
+  __device__ void reset_some_words() {
+    const auto* start = static_cast<const CellWord*>(launch_.start);
+    u32& left = slot_.words_to_reset;
+    const u32 stop = left > reset_words_per_round ? left - reset_words_per_round : 0;
+    for (u32 i = stop; i < left; ++i) cells_.word(i) = start[i];
+    left = stop;
+  }
+
+  __device__ void take_steps() {
+    const auto& rule = *reinterpret_cast<const R*>(launch_.rule.data());
+    const u32 block_shift = 3 - launch_.decoder.words_per_step;  // log2 of the steps in a block
+    const u64 steps_left = launch_.max_steps - slot_.step;
+    const u32 count = steps_left < (1U << block_shift) ? low_half(steps_left) : 1U << block_shift;
+
+    Words words = Curand::generate(launch_.seed, slot_.pair, slot_.step >> block_shift);
+    u32 taken = 0;
+    for (; taken < count && cells_.unsettled != 0; ++taken) {
+      const Position at{launch_.seed, slot_.pair, slot_.step + taken};
+      const Move move = launch_.decoder.template decode<Curand>(words, at);
+      take_step(rule, move, cells_, SpareWords<Curand>(at, Purpose::More));
+    }
+    slot_.step += taken;
+    steps_ += taken;
+  }
+
+  const Launch& launch_;
+  u32 index_;
+  u32 word_count_;
+  Slot slot_{};
+  LaneCells<R, Where == Storage::Shared ? warp_lanes : 1> cells_{};
+  u32 finished_ = 0;
+  u32 steps_ = 0;
+};
+
+/// Blocks are whole warps. The vote brings a warp's lanes back together after every round.
+template <Method R, Storage Where>
+__global__ void __launch_bounds__(max_block_threads)
+    advance(const __grid_constant__ Launch launch) {
+  Lane<R, Where> lane(launch, blockIdx.x * blockDim.x + threadIdx.x);
+  for (u32 round = 0; round < launch.rounds && __any_sync(all_lanes, lane.busy()); ++round) {
+    if (lane.busy()) lane.run_round();
+  }
+  lane.save();
+}
+
+}  // namespace taumix::gpu

@@ -1,0 +1,52 @@
+// What the host and the kernel agree on.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "taumix/portable.hpp"
+#include "taumix/random/decoder.hpp"
+
+namespace taumix::gpu {
+
+inline constexpr u32 warp_lanes = 32;
+inline constexpr u32 max_block_threads = 256;
+inline constexpr std::size_t max_rule_bytes = 256;
+
+/// Recorded in place of a meeting time. It sorts after every real one.
+inline constexpr u64 censored_time = ~u64{0};
+
+/// What a thread keeps between launches, besides its cells. All zeros is an idle slot.
+struct Slot {
+  u64 pair, step;
+  u32 unsettled;
+  u32 words_to_reset;  // of the start state; stepping begins at 0
+  bool busy;
+};
+
+/// The type that atomicAdd takes.
+using Counter = unsigned long long;
+
+struct Counters {
+  Counter claimed, finished, steps;
+};
+
+struct Launch {
+  alignas(16) std::array<std::byte, max_rule_bytes> rule;
+  Decoder decoder;
+  u64 seed, max_steps;
+  u64 first_pair, pair_count;
+  u32 rounds;  // the budget, in Philox blocks
+
+  const void* start;
+  u64 state_bytes;
+  u32 unsettled_at_start;
+
+  u32 slot_count;
+  Slot* slots;
+  void* states;  // slot after slot
+  u64* times;    // one for each pair of the batch
+  Counters* counters;
+};
+
+}  // namespace taumix::gpu

@@ -1,0 +1,42 @@
+// Checked calls and owned memory, over the CUDA runtime.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <memory>
+
+#include "taumix/error.hpp"
+
+namespace taumix::gpu {
+
+inline void check(cudaError_t status, const char* action) {
+  if (status != cudaSuccess) {
+    throw DeviceError(concat("CUDA could not ", action, ": ", cudaGetErrorString(status)));
+  }
+}
+
+struct Free {
+  /// A destructor cannot throw, and freeing fails only on an error that an earlier call reported.
+  void operator()(void* pointer) const { static_cast<void>(cudaFree(pointer)); }
+};
+
+template <class T>
+using DeviceArray = std::unique_ptr<T, Free>;
+
+template <class T>
+DeviceArray<T> allocate(std::size_t count) {
+  void* pointer = nullptr;
+  check(cudaMalloc(&pointer, count * sizeof(T)), "allocate memory");
+  return DeviceArray<T>(static_cast<T*>(pointer));
+}
+
+inline int device_attribute(cudaDeviceAttr attribute) {
+  int device = 0;
+  check(cudaGetDevice(&device), "select the GPU");
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, attribute, device), "query the GPU");
+  return value;
+}
+
+}  // namespace taumix::gpu

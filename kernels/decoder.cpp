@@ -1,0 +1,53 @@
+#include "taumix/random/decoder.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace taumix {
+namespace {
+
+constexpr u64 word_values = u64{1} << 32;
+
+/// Up to this many outcomes, fewer than 1 shared word in 64 is rejected or ties.
+constexpr u64 most_outcomes_in_a_word = u64{1} << 26;
+
+u32 rejected_leftovers(u64 range) { return static_cast<u32>(word_values % range); }
+
+}  // namespace
+
+DecoderTables::DecoderTables(const Draws& draws) {
+  const auto cut_count = static_cast<u32>(draws.cuts.size());
+  if (draws.a_range == 0 || draws.b_range == 0 || (cut_count > 0 && draws.b_range > 1) ||
+      !std::ranges::is_sorted(draws.cuts)) {
+    throw std::invalid_argument("Draws needs ranges of 1 or more, and ascending cuts or a b_range");
+  }
+  const u64 b_outcomes = u64{draws.b_range} + cut_count;
+  const bool shared = b_outcomes == 1 || draws.a_range * b_outcomes <= most_outcomes_in_a_word;
+
+  // Given a, the accepted leftovers of a shared word are evenly spaced, a_range apart.
+  const u32 spacing = shared ? draws.a_range : 1;
+  scalars_ = {.a_range = draws.a_range,
+              .b_range = draws.b_range,
+              .words_per_step = shared ? 1U : 2U,
+              .a_floor = shared ? 0 : rejected_leftovers(draws.a_range),
+              .b_floor = rejected_leftovers(u64{spacing} * draws.b_range),
+              .cut_count = cut_count,
+              .tie_width = spacing,
+              .edges = nullptr,
+              .remainders = nullptr};
+
+  for (const u64 cut : draws.cuts) {
+    const auto scaled = static_cast<__uint128_t>(cut) * (word_values / spacing);
+    edges_.push_back(scalars_.b_floor + static_cast<u32>(scaled >> 64) * spacing);
+    remainders_.push_back(static_cast<u64>(scaled));
+  }
+}
+
+Decoder DecoderTables::view(Memory& memory) const {
+  Decoder decoder = scalars_;
+  decoder.edges = memory.place(edges_);
+  decoder.remainders = memory.place(remainders_);
+  return decoder;
+}
+
+}  // namespace taumix

@@ -1,0 +1,39 @@
+// A method with its start, compiled for the back ends. Nothing above this knows the rule's type.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+#include "taumix/portable.hpp"
+#include "taumix/random/draws.hpp"
+
+namespace taumix {
+
+namespace cpu {
+struct Moves;
+struct Slot;
+}  // namespace cpu
+
+namespace gpu {
+struct Launch;
+using Kernel = void (*)(Launch);
+}  // namespace gpu
+
+struct Program {
+  Draws draws;
+  std::vector<u64> start;   // the bytes of the cells, padded to whole words
+  u32 unsettled = 0;        // how many cells of the start are unsettled
+  u32 first_unsettled = 0;  // and where one is, if any
+
+  /// Applies up to that many moves to a slot, and says whether it has met.
+  std::function<bool(const cpu::Moves&, u32, cpu::Slot&)> apply_moves;
+
+  std::vector<std::byte> rule;  // the kernels' argument
+  gpu::Kernel shared_memory_kernel = nullptr;
+  gpu::Kernel global_memory_kernel = nullptr;
+
+  std::size_t state_bytes() const { return start.size() * sizeof(u64); }
+};
+
+}  // namespace taumix
