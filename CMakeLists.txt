@@ -65,6 +65,9 @@ target_link_libraries(taumix_core
   PRIVATE OpenMP::OpenMP_CXX hwy::hwy fmt::fmt nlohmann_json::nlohmann_json)
 set_source_files_properties(host/output/json.cpp
   PROPERTIES COMPILE_DEFINITIONS TAUMIX_VERSION="${PROJECT_VERSION}")
+# GCC reorders Philox's XORs until the vectors spill from their registers.
+set_source_files_properties(kernels/cpu/moves.cpp
+  PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-reassoc>)
 
 add_library(taumix STATIC)
 add_library(taumix::taumix ALIAS taumix)

@@ -80,7 +80,8 @@ Work plain_loop(Request request, u64 seed) {
       request.chain == "ising"
           ? plain::couple_ising(neighbors, std::stod(request.options.at("beta")), pairs, seed)
           : plain::couple_colorings(neighbors, std::stoi(request.options.at("colors")),
-                                    {from.begin(), from.end()}, {to.begin(), to.end()}, pairs, seed);
+                                    {from.begin(), from.end()}, {to.begin(), to.end()}, pairs,
+                                    seed);
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   return {static_cast<double>(pairs), static_cast<double>(steps), elapsed.count()};
 }

@@ -41,7 +41,8 @@ std::uint64_t couple_ising(const Neighbors& graph, double beta, int pairs, unsig
   const int n = static_cast<int>(graph.size());
   const int limit = static_cast<int>(std::ranges::max(graph, {}, &std::vector<int>::size).size());
   std::vector<double> plus_probability;
-  for (int m = -limit; m <= limit; ++m) plus_probability.push_back(1 / (1 + std::exp(-2 * beta * m)));
+  for (int m = -limit; m <= limit; ++m)
+    plus_probability.push_back(1 / (1 + std::exp(-2 * beta * m)));
   std::mt19937 random(seed);
   std::uniform_int_distribution<int> pick_vertex(0, n - 1);
   std::uniform_real_distribution<double> uniform;

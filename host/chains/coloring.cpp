@@ -160,21 +160,20 @@ class Description final : public GraphChain {
 }  // namespace
 
 ChainType type() {
-  return {
-      .name = "coloring",
-      .summary = "Glauber dynamics on proper colorings",
-      .example = "--graph torus:16x16 --colors 9",
-      .options = {graph_option,
-                  graph_seed_option,
-                  {"colors", "Q", "the number of colors, more than the maximum degree"},
-                  {"dynamics", "KIND", "metropolis or heat-bath", "metropolis"}},
-      .methods = {{"disagreement-bits", MethodKind::DominatingProcess,
-                   "where any pair may disagree; meets for q > 2Δ"},
-                  {"color-sets", MethodKind::BoundingChain,
-                   "each vertex's possible colors; for low degrees and q ≤ 64"},
-                  {"jerrum", MethodKind::Pair, "the same vertex, with blocked colors paired"},
-                  {"identity", MethodKind::Pair, "the same vertex and color in both copies"}},
-      .create = create_chain<Description>};
+  return {.name = "coloring",
+          .summary = "Glauber dynamics on proper colorings",
+          .example = "--graph torus:16x16 --colors 9",
+          .options = {graph_option,
+                      graph_seed_option,
+                      {"colors", "Q", "the number of colors, more than the maximum degree"},
+                      {"dynamics", "KIND", "metropolis or heat-bath", "metropolis"}},
+          .methods = {{"disagreement-bits", MethodKind::DominatingProcess,
+                       "where any pair may disagree; meets for q > 2Δ"},
+                      {"color-sets", MethodKind::BoundingChain,
+                       "each vertex's possible colors; for low degrees and q ≤ 64"},
+                      {"jerrum", MethodKind::Pair, "the same vertex, with blocked colors paired"},
+                      {"identity", MethodKind::Pair, "the same vertex and color in both copies"}},
+          .create = create_chain<Description>};
 }
 
 }  // namespace taumix::coloring

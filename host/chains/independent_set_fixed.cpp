@@ -81,16 +81,18 @@ class Description final : public IndependentSetChain {
 }  // namespace
 
 ChainType type() {
-  return {
-      .name = "independent-set-fixed",
-      .summary = "moving one vertex of an independent set of fixed size",
-      .example = "--graph torus:16x16 --size 10",
-      .options = {graph_option, graph_seed_option, {"size", "K", "the number of vertices in a set"}},
-      .methods = {{"birth-death", MethodKind::DominatingProcess,
-                   "a walk above any pair's distance; needs n > 2(Δ+1)(k−1)"},
-                  {"swapped", MethodKind::Pair, "matched vertices move, blocked targets are paired"},
-                  {"matched", MethodKind::Pair, "matched vertices move to the same target"}},
-      .create = create_chain<Description>};
+  return {.name = "independent-set-fixed",
+          .summary = "moving one vertex of an independent set of fixed size",
+          .example = "--graph torus:16x16 --size 10",
+          .options = {graph_option,
+                      graph_seed_option,
+                      {"size", "K", "the number of vertices in a set"}},
+          .methods = {{"birth-death", MethodKind::DominatingProcess,
+                       "a walk above any pair's distance; needs n > 2(Δ+1)(k−1)"},
+                      {"swapped", MethodKind::Pair,
+                       "matched vertices move, blocked targets are paired"},
+                      {"matched", MethodKind::Pair, "matched vertices move to the same target"}},
+          .create = create_chain<Description>};
 }
 
 }  // namespace taumix::independent_set_fixed

@@ -33,8 +33,7 @@ class Description final : public GraphChain {
                      side_by_side<u8>(starts.from, starts.to));
     }
     return with_fastest_adjacency(*graph(), memory, [&]<class View>(View view) {
-      return compile(Bounding<View>{{}, {view, beta_, field_}},
-                     std::vector(size(), trit::unknown));
+      return compile(Bounding<View>{{}, {view, beta_, field_}}, std::vector(size(), trit::unknown));
     });
   }
 

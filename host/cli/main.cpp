@@ -51,11 +51,14 @@ void add_options(CLI::App& command, std::span<const OptionInfo> infos, const cha
     const std::string help = info.fallback.empty()
                                  ? std::string(info.help)
                                  : fmt::format("{} (default {})", info.help, info.fallback);
-    const auto store = [&given, name](const std::string& text) { given[name] = text; };
+    const auto store = [&given, name](const std::string& text) {
+      if (!given.emplace(name, text).second) throw InputError(dashed(name) + " is given twice");
+    };
     CLI::Option* option =
         info.placeholder.empty()
-            ? command.add_flag_callback(dashed(name), [store] { store(""); }, help)
-            : command.add_option_function<std::string>(dashed(name), store, help);
+            ? command.add_flag_callback(
+                  dashed(name), [store] { store(""); }, help)
+            : command.add_option(dashed(name))->description(help)->take_all()->each(store);
     option->type_name(std::string(info.placeholder))->group(group);
   }
 }

@@ -39,7 +39,8 @@ void ProgressBar::update(const Progress& progress) {
   if (progress.in_pilot) sampling_since_ = now;
   if (now - created_ < quiet_start || isatty(STDERR_FILENO) == 0) return;
 
-  const std::chrono::duration<double> elapsed = now - (progress.in_pilot ? created_ : sampling_since_);
+  const std::chrono::duration<double> elapsed =
+      now - (progress.in_pilot ? created_ : sampling_since_);
   on_screen = true;
   write_to_terminal(fmt::format("\r{}{}", progress_line(progress, elapsed.count()), clear_to_end));
 }

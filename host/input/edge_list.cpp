@@ -25,8 +25,9 @@ std::string_view unquoted(std::string_view field) {
 }
 
 bool is_column_name(std::string_view field) {
-  constexpr std::array<std::string_view, 12> names{
-      "source", "target", "from", "to", "src", "dst", "node1", "node2", "id1", "id2", "head", "tail"};
+  constexpr std::array<std::string_view, 12> names{"source", "target", "from",  "to",
+                                                   "src",    "dst",    "node1", "node2",
+                                                   "id1",    "id2",    "head",  "tail"};
   return std::ranges::any_of(names, [&](std::string_view name) {
     return std::ranges::equal(field, name, {}, [](unsigned char c) { return std::tolower(c); });
   });
@@ -108,9 +109,10 @@ bool starts_with_header(LineReader& lines) {
   if (is_column_name(first[0]) && is_column_name(first[1])) return true;
   if (to_real(first[0]) || to_real(first[1]) || !is_numeric(rows.next())) return false;
   if (first.size() > 2) {
-    throw InputError(fmt::format("{}: cannot tell the vertices' columns from the header; they must "
-                                 "come first, named source and target",
-                                 lines.path()));
+    throw InputError(
+        fmt::format("{}: cannot tell the vertices' columns from the header; they must "
+                    "come first, named source and target",
+                    lines.path()));
   }
   return true;
 }
@@ -170,6 +172,9 @@ Graph read_edge_list(LineReader& lines) {
   while (!rows.next().empty()) {
     const Row row = rows.row();
     if (!first) {
+      if (row.u == "e" && to_integer(row.v)) {
+        throw lines.error("a DIMACS edge needs a header above it, such as 'p edge 11 20'");
+      }
       first = row;
       first_line = lines.line_number();
     }

@@ -27,7 +27,8 @@ Graph lattice(const std::vector<u32>& sides, bool wraps) {
   double vertices = 1;
   for (const u32 side : sides) vertices *= side;
   double edge_count = 0;
-  for (const u32 side : sides) edge_count += vertices / side * (wraps && side > 2 ? side : side - 1);
+  for (const u32 side : sides)
+    edge_count += vertices / side * (wraps && side > 2 ? side : side - 1);
   check_graph_size(vertices, edge_count);
 
   const auto count = static_cast<u32>(vertices);

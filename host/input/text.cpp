@@ -110,7 +110,8 @@ std::optional<std::string_view> LineReader::next() {
   const std::string_view text = text_;
   while (offset_ < text.size()) {
     const char* begin = text.begin() + offset_;
-    const char* end = std::find_if(begin, text.end(), [](char c) { return c == '\n' || c == '\r'; });
+    const char* end =
+        std::find_if(begin, text.end(), [](char c) { return c == '\n' || c == '\r'; });
     offset_ = end - text.begin();
     offset_ += text.substr(offset_).starts_with("\r\n") ? 2 : 1;
     ++line_number_;

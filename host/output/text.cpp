@@ -77,10 +77,9 @@ std::string bounds_table(const Result& result) {
       std::ranges::any_of(result.bounds, [](const Bound& b) { return !b.theorems.empty(); });
   if (result.sample.pairs() == 0 && !has_theorem) return {};
 
-  std::vector<std::string> lines{
-      fmt::format("{}, with {:.15g}% confidence",
-                  certified ? "mixing time" : "coupling time of this pair",
-                  100 * result.request.confidence)};
+  std::vector<std::string> lines{fmt::format(
+      "{}, with {:.15g}% confidence", certified ? "mixing time" : "coupling time of this pair",
+      100 * result.request.confidence)};
   for (const Bound& bound : result.bounds) lines.push_back(bound_line(result, bound));
   if (has_theorem) {
     const std::size_t width = columns(std::ranges::max(lines, {}, columns)) + 6;
@@ -134,12 +133,12 @@ std::string times_paragraph(const Result& result) {
   if (summary.longest) parts.push_back("longest " + grouped(*summary.longest));
 
   const u64 censored = result.sample.censored();
-  return fmt::format(
-      "coupling time T: {}{}{}\n{}", fmt::join(parts, ", "), parts.empty() ? "" : "; ",
-      censored == 0 ? "none censored"
-                    : fmt::format("{} censored at {}", grouped(censored),
-                                  counted(result.max_steps.value_or(0), "step")),
-      wrapped(meaning_of_time(kind_in_scope(*result.method, result.scope))));
+  return fmt::format("coupling time T: {}{}{}\n{}", fmt::join(parts, ", "),
+                     parts.empty() ? "" : "; ",
+                     censored == 0 ? "none censored"
+                                   : fmt::format("{} censored at {}", grouped(censored),
+                                                 counted(result.max_steps.value_or(0), "step")),
+                     wrapped(meaning_of_time(kind_in_scope(*result.method, result.scope))));
 }
 
 std::string shortfall_paragraph(const Result& result) {

@@ -22,10 +22,9 @@ Request with_larger_cap(Request request, u64 cap) {
 }
 
 void explain_censoring(u64 cap, Result& result) {
-  result.shortfall = fmt::format("{} of {} had not met at the cap of {}. {}",
-                                 grouped(result.sample.censored()),
-                                 counted(result.sample.pairs(), "pair"), counted(cap, "step"),
-                                 not_a_proof);
+  result.shortfall =
+      fmt::format("{} of {} had not met at the cap of {}. {}", grouped(result.sample.censored()),
+                  counted(result.sample.pairs(), "pair"), counted(cap, "step"), not_a_proof);
   result.suggestions.push_back({"to go further", with_larger_cap(result.request, cap)});
   if (result.scope == Scope::AllStarts && result.sample.curve().empty()) {
     suggest_pair_method(result);

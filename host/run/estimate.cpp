@@ -48,8 +48,9 @@ std::vector<MethodInfo> wanted_methods(const ChainType& type, const Request& req
   if (!request.method.empty()) {
     const MethodInfo& method = type.method(request.method);
     if (has_starts && !method.has_starts()) {
-      throw InputError(fmt::format(
-          "{} covers all starts, so it takes no --from or --to; choose a pair method", method.name));
+      throw InputError(
+          fmt::format("{} covers all starts, so it takes no --from or --to; choose a pair method",
+                      method.name));
     }
     return {method};
   }
@@ -83,8 +84,8 @@ void run_best(const Chain& chain, const std::vector<MethodInfo>& methods, const 
   const auto cap = explicit_cap(result.request, chain);
   PilotChoice choice{methods.front(), cap.value_or(0), static_cast<double>(cap.value_or(0))};
   if (!cap || methods.size() > 1) {
-    const PilotReport pilot = run_pilot(chain, methods, result.starts.value_or(Starts{}), cap,
-                                        result.request, observer);
+    const PilotReport pilot =
+        run_pilot(chain, methods, result.starts.value_or(Starts{}), cap, result.request, observer);
     if (!pilot.choice && !cap) {
       explain_giving_up(methods, pilot.budgets, result);
       return;

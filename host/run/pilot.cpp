@@ -30,7 +30,9 @@ double coupon_time(const Chain& chain) { return chain.size() * std::log(chain.si
 
 u64 default_budget(const Chain& chain, const MethodInfo& method) {
   const Outlook outlook = chain.outlook(method.name);
-  return to_steps(std::max({work_per_run / outlook.step_cost, outlook.meets_within,
+  // With few cells, steps wait for each other and often touch the witness.
+  const double step_cost = outlook.step_cost * (1 + 16.0 / chain.size());
+  return to_steps(std::max({work_per_run / step_cost, outlook.meets_within,
                             rapid_mixing_allowance * coupon_time(chain)}));
 }
 

@@ -31,10 +31,14 @@ struct OneCopy {
 };
 
 template <class Cells>
-TAUMIX_HD OneCopy<Copy::X, Cells> copy_x(Cells& pair) { return {pair}; }
+TAUMIX_HD OneCopy<Copy::X, Cells> copy_x(Cells& pair) {
+  return {pair};
+}
 
 template <class Cells>
-TAUMIX_HD OneCopy<Copy::Y, Cells> copy_y(Cells& pair) { return {pair}; }
+TAUMIX_HD OneCopy<Copy::Y, Cells> copy_y(Cells& pair) {
+  return {pair};
+}
 
 /// A chain's cells must be a function of its state, so that equal states have equal cells.
 template <Rule Chain>

@@ -115,9 +115,8 @@ class ThreadExecutor final : public Executor {
 
   bool start_pair(Worker& worker) {
     if (worker.claimed.size() == 0) {
-      const u64 mean_steps = worker.tally.finished == 0
-                                 ? portion_steps
-                                 : worker.tally.steps / worker.tally.finished;
+      const u64 mean_steps =
+          worker.tally.finished == 0 ? portion_steps : worker.tally.steps / worker.tally.finished;
       const u64 wanted = 1 + portion_steps / (mean_steps + step_granule);
       const u64 first = next_pair_.fetch_add(wanted);
       if (first >= batch_end_) return false;

@@ -23,7 +23,8 @@ void decode_one(const Decoder& decoder, const u32* words, Position first, u32 i,
   moves.b[i] = move.b;
 }
 
-void decode_each(const Decoder& decoder, const u32* words, Position first, u32 count, Moves& moves) {
+void decode_each(const Decoder& decoder, const u32* words, Position first, u32 count,
+                 Moves& moves) {
   for (u32 i = 0; i < count; ++i) decode_one(decoder, words, first, i, moves);
 }
 
@@ -80,13 +81,15 @@ void generate_words(u64 key, u64 pair, u64 first_block, u32 count, u32* words) {
     keys1[round] = Set(wide, high_half(key) + round * Philox::key_step1);
   }
 
+  // With three words of the counter constant, the compiler hoists much of the first two rounds.
   Wide block = Add(Set(wide, first_block), Iota(wide, 0));
   for (const u32* const end = words + count; words != end;) {
     std::array<Blocks, in_flight> flight;
     for (Blocks& c : flight) {
-      c = {block, hn::ShiftRight<32>(block), Set(wide, pair), Set(wide, pair >> 32)};
+      c = {block, Set(wide, first_block >> 32), Set(wide, pair), Set(wide, pair >> 32)};
       block = Add(block, Set(wide, wide_lanes));
     }
+#pragma GCC unroll 10
     for (u32 round = 0; round < Philox::rounds; ++round) {
       for (Blocks& c : flight) {
         const Wide product0 = multiply(c.w0, multiplier0);

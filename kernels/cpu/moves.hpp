@@ -9,7 +9,7 @@
 
 namespace taumix::cpu {
 
-/// Runs of steps start and end at multiples of this, which fills whole vectors on every target.
+/// The fewest steps that fill whole vectors on every target.
 inline constexpr u32 step_granule = 128;
 
 struct Moves {
@@ -18,10 +18,11 @@ struct Moves {
 };
 
 /// Words [4 * first_block, 4 * first_block + count) of one pair's stream. `count` is a multiple of
-/// the granule.
+/// the granule, and the blocks all have the same high half.
 void generate_words(u64 key, u64 pair, u64 first_block, u32 count, u32* words);
 
-/// The moves of `count` steps from `first` on, exactly as Decoder::decode gives them.
+/// The moves of `count` steps from `first` on, exactly as Decoder::decode gives them. `count` is
+/// the granule or the capacity, and the first step is a multiple of it.
 void draw_moves(const Decoder& decoder, Position first, u32 count, Moves& moves);
 
 }  // namespace taumix::cpu

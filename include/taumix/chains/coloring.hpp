@@ -92,7 +92,8 @@ struct Jerrum {
     if (r < left_where_x_is_blocked) return around.select_only_in(Copy::X, r / free_in_x, x);
     while (true) {
       const u32 color = more.retry(chain.colors);
-      if (!chain.is_blocked(v, color, copy_x(cells)) && !chain.is_blocked(v, color, copy_y(cells))) {
+      if (!chain.is_blocked(v, color, copy_x(cells)) &&
+          !chain.is_blocked(v, color, copy_y(cells))) {
         return color;
       }
     }

@@ -26,8 +26,8 @@ struct HeatBath {
     for (u32 level = 0; level <= level_of(graph.max_degree, graph.max_degree); ++level) {
       const double m = (graph.min_degree == graph.max_degree ? 2.0 : 1.0) * level - limit;
       const double log_odds = (disfavored == 0 ? 2 : -2) * std::fma(beta, m, field);
-      draws.cuts.push_back(cut_with_odds(std::exp(std::min(log_odds, 0.0)),
-                                         std::exp(std::min(-log_odds, 0.0))));
+      draws.cuts.push_back(
+          cut_with_odds(std::exp(std::min(log_odds, 0.0)), std::exp(std::min(-log_odds, 0.0))));
     }
     std::sort(draws.cuts.begin(), draws.cuts.end());  // rounding can swap two that nearly tie
     return draws;
@@ -58,21 +58,21 @@ struct Bounding : trit::Cells {
   Draws draws() const { return chain.draws(); }
 
   TAUMIX_HD Cell update(Move move, const auto& spins, auto /*more*/) const {
-    u32 fewest_plus = 0;
-    u32 most_plus = 0;
-    if constexpr (Graph::degree_limit <= 15) {
-      const u32 sum = sum_around(chain.graph, move.a, spins);
-      fewest_plus = trit::surely(sum);
-      most_plus = trit::possibly(sum);
+    if constexpr (Graph::degree_limit <= trit::most_in_a_sum) {
+      // A regular graph's level is the count of plus neighbors, so one sum tests both extremes.
+      const u8 favored = trit::at_least(sum_around(chain.graph, move.a, spins), move.b);
+      return chain.disfavored == 0 ? favored : trit::negate(favored);
     } else {
+      u32 fewest_plus = 0;
+      u32 most_plus = 0;
       for (const u32 w : chain.graph.neighbors(move.a)) {
         fewest_plus += trit::surely(spins[w]);
         most_plus += trit::possibly(spins[w]);
       }
+      const u32 one_extreme = chain.new_spin(move, fewest_plus);
+      const u32 other_extreme = chain.new_spin(move, most_plus);
+      return trit::make(one_extreme & other_extreme, one_extreme | other_extreme);
     }
-    const u32 one_extreme = chain.new_spin(move, fewest_plus);
-    const u32 other_extreme = chain.new_spin(move, most_plus);
-    return trit::make(one_extreme & other_extreme, one_extreme | other_extreme);
   }
 };
 

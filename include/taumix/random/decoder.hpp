@@ -19,9 +19,9 @@ struct Decoder {
   u32 words_per_step;    // 1 if a and b share a word, else 2
   u32 a_floor, b_floor;  // a leftover below its floor is rejected
   u32 cut_count;
-  u32 tie_width;         // a leftover in [edge, edge + tie_width) is too close to call
-  const u32* edges;      // the cuts, on the leftover's scale
-  const u64* remainders; // how far into its tie each cut lies
+  u32 tie_width;          // a leftover in [edge, edge + tie_width) is too close to call
+  const u32* edges;       // the cuts, on the leftover's scale
+  const u64* remainders;  // how far into its tie each cut lies
 
   /// Consumes this step's share of `words`.
   template <class Generator>

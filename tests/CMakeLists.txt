@@ -1,0 +1,45 @@
+find_package(GTest REQUIRED)
+find_package(Threads REQUIRED)
+include(GoogleTest)
+
+# Tests are slow to compile, and the library does their heavy work.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O1>)
+
+add_library(taumix_test_support OBJECT support/checks.cpp support/files.cpp)
+target_include_directories(taumix_test_support SYSTEM PUBLIC ${BOOST_INCLUDE_DIR})
+target_link_libraries(taumix_test_support PUBLIC taumix_headers GTest::gmock GTest::gtest_main)
+
+function(taumix_add_tests name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE taumix_test_support)
+  gtest_discover_tests(${name} TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+endfunction()
+
+taumix_add_tests(cpu_tests
+  chains/color_sets_test.cpp
+  chains/coloring_test.cpp
+  chains/reference_test.cpp
+  chains/rules_test.cpp
+  host/cli_test.cpp
+  host/estimate_test.cpp
+  host/graph_test.cpp
+  host/statistics_test.cpp
+  kernels/cpu_test.cpp
+  random/stream_test.cpp)
+target_link_libraries(cpu_tests PRIVATE taumix hwy::hwy nlohmann_json::nlohmann_json)
+target_compile_definitions(cpu_tests PRIVATE TAUMIX_PROGRAM="$<TARGET_FILE:taumix_cli>")
+add_dependencies(cpu_tests taumix_cli)
+
+if(TAUMIX_HAS_CUDA)
+  add_subdirectory(shim)
+
+  # One suite, linked twice: to the real runtime, where it skips without a GPU, and to the shim.
+  add_library(taumix_cuda_suite OBJECT kernels/cuda_test.cpp)
+  target_link_libraries(taumix_cuda_suite PUBLIC taumix_test_support)
+
+  taumix_add_tests(gpu_tests kernels/curand_test.cu)
+  target_link_libraries(gpu_tests PRIVATE taumix_cuda_suite taumix)
+
+  taumix_add_tests(shim_tests kernels/shim_test.cpp)
+  target_link_libraries(shim_tests PRIVATE taumix_cuda_suite taumix_shim)
+endif()

@@ -1,0 +1,173 @@
+// Each rule against a plain model of its definition, move for move.
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <numeric>
+#include <set>
+
+#include "taumix/chains/independent_set.hpp"
+#include "taumix/chains/independent_set_edge.hpp"
+#include "taumix/chains/independent_set_fixed.hpp"
+#include "taumix/chains/ising.hpp"
+#include "taumix/chains/move_to_top.hpp"
+#include "taumix/chains/transpositions.hpp"
+#include "tests/support/stepping.hpp"
+
+namespace taumix::test {
+namespace {
+
+using Deck = std::vector<u32>;
+using Set = std::set<u32>;
+
+template <class Shuffle>
+void expect_shuffle_follows(void (*model)(Deck&, Move)) {
+  Deck deck{3, 0, 5, 1, 6, 2, 4};
+  Stepper shuffle(Shuffle{7}, Shuffle::cells_of(deck));
+  for (int step = 0; step < 1000; ++step) {
+    const Move move = shuffle.random_move();
+    shuffle.apply(move);
+    model(deck, move);
+    ASSERT_EQ(shuffle.cells(), Shuffle::cells_of(deck));
+  }
+}
+
+TEST(Rules, MoveToTop) {
+  expect_shuffle_follows<move_to_top::Shuffle<u32>>([](Deck& deck, Move move) {
+    std::erase(deck, move.a);
+    deck.insert(deck.begin(), move.a);
+  });
+}
+
+TEST(Rules, Transpositions) {
+  expect_shuffle_follows<transpositions::Shuffle<u32>>(
+      [](Deck& deck, Move move) { std::swap(*std::ranges::find(deck, move.a), deck[move.b]); });
+}
+
+Set closed_neighborhood(const Graph& graph, const Set& set, const Set& without) {
+  Set near;
+  for (const u32 v : set) {
+    if (without.contains(v)) continue;
+    near.insert(v);
+    near.insert(graph.neighbors(v).begin(), graph.neighbors(v).end());
+  }
+  return near;
+}
+
+void try_move(const Graph& graph, Set& set, u32 v, u32 w) {
+  if (closed_neighborhood(graph, set, {v}).contains(w)) return;
+  set.erase(v);
+  set.insert(w);
+}
+
+void expect_fixed_size_coupling(bool swapped) {
+  using independent_set_fixed::Coupling;
+  constexpr u32 n = 180;
+  constexpr u32 k = 45;
+  const Graph graph = load_graph("grid:12x15");
+  Memory memory;
+  const Coupling rule({graph, memory}, k, swapped);
+
+  Set x;
+  Set y;
+  std::vector<u32> members;
+  std::vector<u32> x_bits(n);
+  std::vector<u32> y_bits(n);
+  for (u32 i = 0; i < k; ++i) {
+    members.push_back(2 * i);
+    x_bits[*x.insert(2 * i).first] = 1;
+    y_bits[*y.insert(2 * i + 60).first] = 1;
+  }
+  Stepper pair(rule, rule.cells_of(x_bits, y_bits));
+  for (int step = 0; step < 3000; ++step) {
+    const auto [i, w] = pair.random_move();
+    pair.apply({i, w});
+    const u32 v = members[i];
+    const u32 w_in_y = swapped && y.contains(v) ? swapped_image(w, closed_neighborhood(graph, x, y),
+                                                                closed_neighborhood(graph, y, x))
+                                                : w;
+    try_move(graph, y, swapped_image(v, x, y), w_in_y);
+    try_move(graph, x, v, w);
+    if (!x.contains(v)) members[i] = w;
+
+    for (u32 u = 0; u < n; ++u) {
+      ASSERT_EQ(rule.owners(u, pair.cells()),
+                x.count(u) * Coupling::in_x + y.count(u) * Coupling::in_y);
+    }
+    ASSERT_EQ(pair.cells()[0], std::ranges::count_if(x, [&](u32 u) { return !y.contains(u); }));
+  }
+}
+
+TEST(Rules, MatchedSets) { expect_fixed_size_coupling(false); }
+TEST(Rules, SwappedSets) { expect_fixed_size_coupling(true); }
+
+/// Every start, valid or not, must stay within the bounding chain.
+template <class Bounding>
+void expect_encloses_every_copy(const Bounding& rule, u32 sites) {
+  for (u32 start = 0; start < (1U << sites); ++start) {
+    std::vector<u8> bits(sites);
+    for (u32 v = 0; v < sites; ++v) bits[v] = (start >> v) & 1;
+    Stepper copy(rule.chain, bits);
+    Stepper bound(rule, std::vector(sites, trit::unknown));
+    for (int step = 0; step < 400; ++step) {
+      const Move move = bound.random_move();
+      bound.apply(move);
+      copy.apply(move);
+      for (u32 v = 0; v < sites; ++v) {
+        const u8 known = copy.cells()[v] == 1 ? trit::one : trit::zero;
+        ASSERT_TRUE(bound.cells()[v] == trit::unknown || bound.cells()[v] == known);
+      }
+    }
+    ASSERT_TRUE(std::ranges::all_of(bound.cells(), Bounding::settled));
+  }
+}
+
+TEST(Rules, BoundingChainsEncloseEveryCopy) {
+  Memory memory;
+  for (const char* family : {"grid:2x3", "cube:3", "complete:5", "complete:7"}) {
+    SCOPED_TRACE(family);
+    const Graph graph = load_graph(family);
+    const auto edges = graph.edges();
+    expect_encloses_every_copy(
+        independent_set_edge::Bounding{{}, {{graph, memory}, graph.edge_count(), edges.data()}},
+        graph.vertex_count());
+    with_fastest_adjacency(graph, memory, [&]<class View>(View view) {
+      expect_encloses_every_copy(independent_set::Bounding<View>{{}, {view, 1}}, view.vertices);
+      for (const double beta : {0.3, -0.3}) {
+        expect_encloses_every_copy(ising::Bounding<View>{{}, {view, beta, 0.1}}, view.vertices);
+      }
+    });
+  }
+}
+
+/// Sums the lengths of the stretches between cuts that give plus.
+double plus_probability(const ising::HeatBath<Adjacency>& rule, u32 v, u32 plus_neighbors) {
+  const std::vector<u64> cuts = rule.draws().cuts;
+  const auto point = [&](u32 i) {
+    return i < cuts.size() ? std::ldexp(static_cast<double>(cuts[i]), -64) : 1;
+  };
+  double probability = 0;
+  for (u32 b = 0; b <= cuts.size(); ++b) {
+    probability += rule.new_spin({v, b}, plus_neighbors) * (point(b) - (b > 0 ? point(b - 1) : 0));
+  }
+  return probability;
+}
+
+TEST(Rules, IsingHasTheHeatBathProbabilities) {
+  Memory memory;
+  for (const char* family : {"tree:3,2", "cycle:5"}) {
+    const Graph graph = load_graph(family);
+    for (const double beta : {0.7, -0.4, 0.0}) {
+      const ising::HeatBath<Adjacency> rule{{graph, memory}, beta, -0.3};
+      for (u32 v = 0; v < graph.vertex_count(); ++v) {
+        for (u32 plus = 0; plus <= graph.degree(v); ++plus) {
+          const double m = 2.0 * plus - graph.degree(v);
+          EXPECT_NEAR(plus_probability(rule, v, plus), 1 / (1 + std::exp(-2 * (beta * m - 0.3))),
+                      1e-14);
+        }
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace taumix::test

@@ -1,0 +1,89 @@
+#include <gmock/gmock.h>
+
+#include <stdexcept>
+
+#include "kernels/executor.hpp"
+#include "tests/support/checks.hpp"
+#include "tests/support/instances.hpp"
+#include "tests/support/simd.hpp"
+
+namespace taumix::test {
+namespace {
+
+constexpr Execution one_thread{.backend = Backend::Cpu, .threads = 1};
+
+class OneSeedOneAnswer : public testing::TestWithParam<Request> {};
+
+TEST_P(OneSeedOneAnswer, ForAnyThreadsBatchesBudgetAndSimdTarget) {
+  const auto run = [](const Execution& execution) {
+    return sample_of(GetParam(), 301, 100'000, execution);
+  };
+  const Sample expected = run(one_thread);
+  ASSERT_EQ(expected.censored(), 0);
+  EXPECT_EQ(run({.backend = Backend::Cpu, .threads = 2}), expected);
+  EXPECT_EQ(run({.backend = Backend::Cpu, .threads = 7, .batch_pairs = 50}), expected);
+  EXPECT_EQ(run({.backend = Backend::Cpu, .threads = 1, .batch_pairs = 1}), expected);
+  EXPECT_EQ(run({.backend = Backend::Cpu, .threads = 3, .step_budget = 1}), expected);
+  on_every_simd_target([&] { EXPECT_EQ(run(one_thread), expected); });
+}
+
+INSTANTIATE_TEST_SUITE_P(Cpu, OneSeedOneAnswer, testing::ValuesIn(every_variant()), name_by_label);
+
+TEST(Cpu, LongRunsDoNotDependOnTheBudgetEither) {
+  const Request ising = request("ising --graph torus:8x8 --beta 0.3");
+  EXPECT_EQ(sample_of(ising, 50, 1'000'000, {.backend = Backend::Cpu, .step_budget = 700}),
+            sample_of(ising, 50, 1'000'000, one_thread));
+}
+
+TEST(Cpu, ACapCensorsExactlyTheLongerRuns) {
+  const Request cube = request("hypercube -n 100");
+  const Sample whole = sample_of(cube, 2000, 1'000'000, one_thread);
+  for (const u64 cap : {1, 383, 512, 513, 700}) {
+    const Sample capped = sample_of(cube, 2000, cap, {.backend = Backend::Cpu, .threads = 3});
+    EXPECT_EQ(capped.censored(), survivors_at(whole, cap));
+    EXPECT_TRUE(std::equal(capped.curve().begin(), capped.curve().end(), whole.curve().begin()));
+    EXPECT_EQ(capped, sample_of(cube, 2000, cap, one_thread));
+  }
+}
+
+TEST(Cpu, RangesOfPairsMergeIntoTheWholeRun) {
+  const ChainType& type = chain_type("transpositions");
+  Parameters parameters(type.options, {{"n", "10"}}, nullptr);
+  Memory memory;
+  const auto chain = type.create(parameters);
+  const Program program = chain->program("marking", {}, memory);
+  const u64 first = (u64{1} << 32) - 100;
+  const auto run = [&](u64 begin, u64 end) {
+    return run_job(program, memory, {7, {first + begin, first + end}, 60});
+  };
+
+  Sample merged = run(150, 400);
+  merged += run(0, 150);
+  EXPECT_EQ(merged, run(0, 400));
+  ASSERT_GT(merged.censored(), 0);
+  const u64 censored = merged.censored_pairs().front().begin - first;
+  EXPECT_EQ(run(censored, censored + 1).censored(), 1);
+}
+
+TEST(Cpu, AnotherSeedGivesAnotherSample) {
+  Request cube = request("hypercube -n 20");
+  const Sample first = sample_of(cube, 100, 10'000, one_thread);
+  cube.seed += u64{1} << 32;
+  EXPECT_NE(sample_of(cube, 100, 10'000, one_thread), first);
+}
+
+TEST(Cpu, AnObserverCanStopARunThatWouldNeverEnd) {
+  Request frozen = request("coloring --graph complete:3 --colors 3 --method identity");
+  frozen.max_steps = max_step_cap;
+  int reports = 0;
+  const Observer observer{.progress =
+                              [&](const Progress& progress) {
+                                EXPECT_EQ(progress.finished, 0);
+                                if (++reports == 5) throw std::domain_error("enough");
+                              },
+                          .notice = {}};
+  EXPECT_THROW(estimate(frozen, observer), std::domain_error);
+}
+
+}  // namespace
+}  // namespace taumix::test

@@ -1,0 +1,87 @@
+// The CUDA back end must give the CPU's sample, bit for bit. These tests are linked twice: to the
+// real runtime and to the shim.
+#include <gtest/gtest.h>
+
+#include "tests/support/instances.hpp"
+
+namespace taumix::test {
+namespace {
+
+constexpr u64 generous_cap = 100'000;
+
+class Cuda : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (const GpuStatus gpu = gpu_status(); !gpu.usable) GTEST_SKIP() << gpu.description;
+  }
+
+  static Sample expect_same(const Request& request, u64 pairs, u64 cap, Execution execution = {}) {
+    execution.backend = Backend::Cuda;
+    const Sample expected = sample_of(request, pairs, cap, {.backend = Backend::Cpu});
+    EXPECT_EQ(sample_of(request, pairs, cap, execution), expected)
+        << label(request) << " with " << pairs << " pairs";
+    return expected;
+  }
+};
+
+class CudaMethod : public Cuda, public testing::WithParamInterface<Request> {};
+
+TEST_P(CudaMethod, EqualsTheCpu) {
+  for (const u64 pairs : {1, 33, 1001}) {
+    EXPECT_EQ(expect_same(GetParam(), pairs, generous_cap).censored(), 0);
+  }
+  expect_same(GetParam(), 33, generous_cap, {.backend = {}, .shared_memory = false});
+}
+
+INSTANTIATE_TEST_SUITE_P(Every, CudaMethod, testing::ValuesIn(every_variant()), name_by_label);
+
+TEST_F(Cuda, BatchesAndBudgetsChangeNothing) {
+  for (const char* line : {"hypercube -n 9", "coloring --graph path:4 --colors 7 --method jerrum",
+                           "independent-set-fixed --graph cycle:90 --size 3 --method swapped"}) {
+    for (const bool shared : {true, false}) {
+      expect_same(request(line), 70, generous_cap,
+                  {.backend = {}, .batch_pairs = 40, .step_budget = 1, .shared_memory = shared});
+      expect_same(request(line), 200, generous_cap,
+                  {.backend = {}, .step_budget = 13, .shared_memory = shared});
+    }
+  }
+}
+
+TEST_F(Cuda, CensorsTheSamePairs) {
+  for (const u64 cap : {1, 21, 22, 23, 24}) {
+    const Sample sample =
+        expect_same(request("hypercube -n 8"), 301, cap, {.backend = {}, .batch_pairs = 128});
+    EXPECT_GT(sample.censored(), 0);
+  }
+}
+
+TEST_F(Cuda, CopiesThatStartTogetherMeetAtTimeZero) {
+  const Sample sample = expect_same(request("hypercube -n 2 --from 0,1 --to 0,1"), 33, 10);
+  EXPECT_EQ(sample.histogram(), (std::vector<Bin>{{0, 33}}));
+}
+
+TEST_F(Cuda, StatesAboveTheDefaultSharedMemoryLimit) {
+  // 32 lanes of 1,600 bytes need more than 48 KB.
+  EXPECT_EQ(expect_same(request("hypercube -n 800"), 33, generous_cap).censored(), 0);
+}
+
+TEST_F(Cuda, StatesTooLargeForSharedMemory) {
+  EXPECT_EQ(expect_same(request("hypercube -n 4000"), 3, generous_cap).censored(), 0);
+  for (const char* chain : {"move-to-top", "transpositions"}) {
+    // One swap from sorted, in cells of 32 bits; and, for transpositions, two words a step.
+    Request decks = request(concat(chain, " -n 66000 --method identity"));
+    std::string rest;
+    for (int card = 2; card < 66'000; ++card) rest += concat(",", card);
+    decks.from = "0,1" + rest;
+    decks.to = "1,0" + rest;
+    expect_same(decks, 2, 20'000);
+  }
+}
+
+TEST_F(Cuda, TwoWordsAStep) {
+  const Request wide = request("coloring --graph path:1100 --colors 65535 --method identity");
+  EXPECT_EQ(expect_same(wide, 5, generous_cap).censored(), 0);
+}
+
+}  // namespace
+}  // namespace taumix::test

@@ -1,0 +1,218 @@
+// The part of the CUDA runtime that taumix calls, with the real signatures and the real limits.
+// Fresh memory holds rubbish, and writing past an allocation or past shared memory is an error.
+#include <algorithm>
+#include <array>
+#include <barrier>
+#include <cstring>
+#include <deque>
+#include <map>
+#include <thread>
+#include <vector>
+
+#include "kernels/cuda/launch.hpp"
+#include "kernels/program.hpp"
+#include "tests/shim/device.hpp"
+#include "tests/shim/fake_gpu.hpp"
+
+// NOLINTBEGIN(readability-identifier-naming): CUDA's own names
+thread_local uint3 threadIdx;
+thread_local uint3 blockIdx;
+thread_local uint3 blockDim;
+// NOLINTEND(readability-identifier-naming)
+
+namespace taumix::gpu {
+// NOLINTNEXTLINE(modernize-avoid-c-arrays, misc-use-internal-linkage): the kernel declares it
+u64 shared_memory[test::FakeGpu::largest_shared_limit / sizeof(u64)];
+}  // namespace taumix::gpu
+
+taumix::test::FakeGpu& taumix::test::fake_gpu() {
+  static FakeGpu gpu;
+  return gpu;
+}
+
+namespace {
+
+using taumix::gpu::warp_lanes;
+using taumix::test::fake_gpu;
+
+constexpr unsigned char rubbish = 0xA5;
+constexpr std::size_t guard_bytes = 256;
+constexpr std::size_t default_shared_limit = std::size_t{48} * 1024;
+
+std::map<const void*, std::vector<unsigned char>> allocations;
+std::map<const void*, std::size_t> opted_shared_limits;
+
+cudaError_t count_call() {
+  return fake_gpu().calls++ == fake_gpu().failing_call ? cudaErrorUnknown : cudaSuccess;
+}
+
+bool is_on_device(const void* pointer, std::size_t bytes) {
+  auto block = allocations.upper_bound(pointer);
+  if (block == allocations.begin()) return false;
+  const auto& storage = (--block)->second;
+  return static_cast<const unsigned char*>(pointer) + bytes <=
+         storage.data() + storage.size() - guard_bytes;
+}
+
+bool is_untouched(const unsigned char* guard) {
+  return std::all_of(guard, guard + guard_bytes, [](unsigned char c) { return c == rubbish; });
+}
+
+std::size_t shared_limit_of(const void* kernel) {
+  return std::max(default_shared_limit, opted_shared_limits[kernel]);
+}
+
+struct Warp {
+  struct CountVotes {
+    Warp* warp;
+    void operator()() const noexcept { warp->outcome = warp->any.exchange(false); }
+  };
+  std::atomic<bool> any = false;
+  bool outcome = false;
+  std::barrier<CountVotes> barrier{warp_lanes, CountVotes{this}};
+};
+
+thread_local Warp* own_warp = nullptr;
+
+void run_block(taumix::gpu::Kernel kernel, const taumix::gpu::Launch& launch, unsigned block,
+               unsigned threads) {
+  std::deque<Warp> warps(threads / warp_lanes);
+  std::vector<std::jthread> lanes;
+  lanes.reserve(threads);
+  for (unsigned thread = 0; thread < threads; ++thread) {
+    lanes.emplace_back([&, thread] {
+      threadIdx = {thread, 0, 0};
+      blockIdx = {block, 0, 0};
+      blockDim = {threads, 1, 1};
+      own_warp = &warps[thread / warp_lanes];
+      kernel(launch);
+    });
+  }
+}
+
+}  // namespace
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): CUDA's own names
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+bool __any_sync(unsigned /*mask*/, bool predicate) {
+  if (predicate) own_warp->any = true;
+  own_warp->barrier.arrive_and_wait();
+  return own_warp->outcome;
+}
+
+const char* cudaGetErrorString(cudaError_t error) {
+  return error == cudaErrorUnknown ? "injected failure" : "the shim refused the call";
+}
+
+cudaError_t cudaDriverGetVersion(int* version) {
+  *version = fake_gpu().driver_version;
+  return count_call();
+}
+
+cudaError_t cudaGetDeviceCount(int* count) {
+  *count = 1;
+  return count_call();
+}
+
+cudaError_t cudaGetDevice(int* device) {
+  *device = 0;
+  return count_call();
+}
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int /*device*/) {
+  std::ranges::copy("shim", properties->name);
+  return count_call();
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int /*device*/) {
+  if (attribute == cudaDevAttrMultiProcessorCount) {
+    *value = fake_gpu().multiprocessors;
+  } else if (attribute == cudaDevAttrMaxSharedMemoryPerBlockOptin) {
+    *value = fake_gpu().shared_limit;
+  } else {
+    return cudaErrorInvalidValue;
+  }
+  return count_call();
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* /*attributes*/, const void* /*kernel*/) {
+  return count_call();
+}
+
+cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
+  if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize || value > fake_gpu().shared_limit) {
+    return cudaErrorInvalidValue;
+  }
+  opted_shared_limits[kernel] = value;
+  return count_call();
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel,
+                                                          int threads, std::size_t shared_bytes) {
+  *blocks = shared_bytes > shared_limit_of(kernel)
+                ? 0
+                : std::min({fake_gpu().blocks_per_multiprocessor,
+                            fake_gpu().threads_per_multiprocessor / threads,
+                            fake_gpu().shared_limit / std::max(static_cast<int>(shared_bytes), 1)});
+  return count_call();
+}
+
+cudaError_t cudaMemGetInfo(std::size_t* free_bytes, std::size_t* total_bytes) {
+  *free_bytes = fake_gpu().memory - fake_gpu().allocated;
+  *total_bytes = fake_gpu().memory;
+  return count_call();
+}
+
+cudaError_t cudaMalloc(void** pointer, std::size_t bytes) {
+  if (const cudaError_t status = count_call(); status != cudaSuccess) return status;
+  if (fake_gpu().allocated + bytes > fake_gpu().memory) return cudaErrorMemoryAllocation;
+  fake_gpu().allocated += bytes;
+  std::vector<unsigned char> storage(bytes + guard_bytes, rubbish);
+  *pointer = storage.data();
+  allocations[*pointer] = std::move(storage);
+  return cudaSuccess;
+}
+
+cudaError_t cudaFree(void* pointer) {
+  fake_gpu().allocated -= allocations.at(pointer).size() - guard_bytes;
+  allocations.erase(pointer);
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemset(void* pointer, int value, std::size_t bytes) {
+  if (!is_on_device(pointer, bytes)) return cudaErrorInvalidValue;
+  std::memset(pointer, value, bytes);
+  return count_call();
+}
+
+cudaError_t cudaMemcpy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
+  if (!is_on_device(kind == cudaMemcpyHostToDevice ? to : from, bytes))
+    return cudaErrorInvalidValue;
+  std::memcpy(to, from, bytes);
+  return count_call();
+}
+
+cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                             std::size_t shared_bytes, cudaStream_t /*stream*/) {
+  if (grid.x == 0 || block.x == 0 || block.x % warp_lanes != 0 ||
+      block.x > taumix::gpu::max_block_threads || shared_bytes > shared_limit_of(kernel)) {
+    return cudaErrorInvalidConfiguration;
+  }
+  ++fake_gpu().launches;
+  fake_gpu().last_shared_bytes = shared_bytes;
+
+  auto* shared = reinterpret_cast<unsigned char*>(taumix::gpu::shared_memory);
+  for (unsigned index = 0; index < grid.x; ++index) {
+    std::memset(shared, rubbish, shared_bytes + guard_bytes);
+    run_block(reinterpret_cast<taumix::gpu::Kernel>(const_cast<void*>(kernel)),
+              *static_cast<const taumix::gpu::Launch*>(arguments[0]), index, block.x);
+    if (!is_untouched(shared + shared_bytes)) return cudaErrorIllegalAddress;
+  }
+  for (const auto& [pointer, storage] : allocations) {
+    if (!is_untouched(storage.data() + storage.size() - guard_bytes))
+      return cudaErrorIllegalAddress;
+  }
+  return count_call();
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

@@ -1,0 +1,56 @@
+// Small instances that between them reach every compiled variant of every method.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cctype>
+#include <string>
+#include <vector>
+
+#include "tests/support/requests.hpp"
+
+namespace taumix::test {
+
+inline std::vector<Request> every_variant() {
+  std::vector<Request> requests;
+  const auto add = [&](const std::string& line) {
+    std::ranges::copy(under_every_method(line), std::back_inserter(requests));
+  };
+  for (const char* graph : {"cube:3", "torus:3x3", "complete:7", "grid:2x3"}) {
+    for (const char* chain : {"coloring --colors 16", "coloring --colors 15 --dynamics heat-bath",
+                              "independent-set --fugacity 0.3", "ising --beta -0.1 --field 0.2"}) {
+      add(concat(chain, " --graph ", graph));
+    }
+  }
+  add("coloring --colors 64 --graph tree:2,2");
+  add("independent-set-edge --graph grid:2x3");
+  add("independent-set-fixed --graph cycle:70 --size 4");
+  add("move-to-top -n 9");
+  add("transpositions -n 7");
+  add("hypercube -n 11");
+  for (const char* method : {"identity", "jerrum", "disagreement-bits"}) {
+    requests.push_back(request(concat("coloring --graph path:5 --colors 300 --method ", method)));
+  }
+  return requests;
+}
+
+/// A name that GoogleTest accepts.
+inline std::string test_name(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
+  return text;
+}
+
+inline std::string name_by_label(const testing::TestParamInfo<Request>& info) {
+  return test_name(label(info.param));
+}
+
+/// A cap spares the pilot.
+inline Sample sample_of(Request request, u64 pairs, u64 cap, const Execution& execution) {
+  request.pairs = pairs;
+  request.max_steps = cap;
+  request.execution = execution;
+  return estimate(request).sample;
+}
+
+}  // namespace taumix::test
