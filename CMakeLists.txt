@@ -32,6 +32,7 @@ target_compile_features(taumix_headers INTERFACE cxx_std_20)
 
 # Everything that is the same with CUDA, without it, and under the tests' shim.
 add_library(taumix_core OBJECT
+  host/chains/coloring_one_hot.cpp
   host/chains/common.cpp
   host/chains/lookup.cpp
   host/input/dimacs.cpp

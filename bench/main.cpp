@@ -91,8 +91,11 @@ Work one_thread(Request request, u64 seed) {
   return run_once(request, seed);
 }
 
-void add(const std::string& name, const std::function<void(benchmark::State&)>& body) {
+void add([[maybe_unused]] const std::string& name,
+         [[maybe_unused]] const std::function<void(benchmark::State&)>& body) {
+#ifndef __clang_analyzer__  // it cannot see that the library takes ownership
   benchmark::RegisterBenchmark(name.c_str(), body)->UseManualTime()->Unit(benchmark::kMillisecond);
+#endif
 }
 
 void add_every_method(const char* group, Backend backend, double steps) {
@@ -111,7 +114,7 @@ void add_comparisons() {
         measure(state, sized(request, Backend::Cpu, 2e7), plain_loop);
       });
       add("two_threads/" + name, [=](benchmark::State& state) {
-        Request parallel = sized(request, Backend::Cpu, 4e8);
+        Request parallel = sized(request, Backend::Cpu, 1e8);
         parallel.execution.threads = 2;
         measure(state, parallel, one_thread);
       });

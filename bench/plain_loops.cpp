@@ -18,7 +18,7 @@ std::uint64_t couple_colorings(const Neighbors& graph, int colors, const std::ve
     std::vector<int> x = from;
     std::vector<int> y = to;
     int disagreements = 0;
-    for (int v = 0; v < n; ++v) disagreements += x[v] != y[v];
+    for (int v = 0; v < n; ++v) disagreements += int{x[v] != y[v]};
     for (; disagreements > 0; ++steps) {
       const int v = pick_vertex(random);
       const int color = pick_color(random);
@@ -28,10 +28,10 @@ std::uint64_t couple_colorings(const Neighbors& graph, int colors, const std::ve
         free_in_x &= x[w] != color;
         free_in_y &= y[w] != color;
       }
-      disagreements -= x[v] != y[v];
+      disagreements -= int{x[v] != y[v]};
       if (free_in_x) x[v] = color;
       if (free_in_y) y[v] = color;
-      disagreements += x[v] != y[v];
+      disagreements += int{x[v] != y[v]};
     }
   }
   return steps;
@@ -60,10 +60,10 @@ std::uint64_t couple_ising(const Neighbors& graph, double beta, int pairs, unsig
         sum_x += x[w];
         sum_y += y[w];
       }
-      disagreements -= x[v] != y[v];
+      disagreements -= int{x[v] != y[v]};
       x[v] = u < plus_probability[sum_x] ? 1 : -1;
       y[v] = u < plus_probability[sum_y] ? 1 : -1;
-      disagreements += x[v] != y[v];
+      disagreements += int{x[v] != y[v]};
     }
   }
   return steps;

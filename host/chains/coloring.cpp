@@ -3,10 +3,10 @@
 #include <cmath>
 #include <limits>
 
+#include "host/chains/coloring_one_hot.hpp"
 #include "host/chains/common.hpp"
 #include "kernels/compile.hpp"
 #include "taumix/chains/coloring/color_sets.hpp"
-#include "taumix/chains/coloring/one_hot.hpp"
 #include "taumix/error.hpp"
 
 namespace taumix::coloring {
@@ -130,14 +130,12 @@ class Description final : public GraphChain {
                      side_by_side<Color>(starts.from, starts.to));
     };
     if constexpr (Kind == Dynamics::Metropolis) {
+      if (memory.backend() == Backend::Cpu && colors_ <= max_one_hot_colors) {
+        return one_hot_identity(*graph(), colors_, starts);
+      }
       if (colors_ <= 256) {
-        return with_fastest_adjacency(*graph(), memory, [&]<class View>(View view) {
-          using Packed = OneHotIdentity<View>;
-          if (memory.backend() == Backend::Cpu && colors_ <= Packed::max_colors) {
-            return compile_for_cpu(Packed{view, colors_}, Packed::cells_of(starts.from, starts.to));
-          }
-          return generic(view, u8{});
-        });
+        return with_fastest_adjacency(*graph(), memory,
+                                      [&](auto view) { return generic(view, u8{}); });
       }
     }
     return generic(Adjacency(*graph(), memory), u16{});

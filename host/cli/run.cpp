@@ -53,7 +53,7 @@ Request to_request(const RunArguments& arguments) {
   request.confidence = positive("confidence", 1).value_or(request.confidence);
   request.pairs = integer("pairs", 1, max_pairs).value_or(request.pairs);
   request.max_steps = integer("max-steps", 1, max_step_cap);
-  request.max_sweeps = positive("max-sweeps", max_step_cap);
+  request.max_sweeps = positive("max-sweeps", static_cast<double>(max_step_cap));
   request.seed = integer("seed", 0, std::numeric_limits<u64>::max()).value_or(request.seed);
   request.execution.backend = parse_backend(given("backend").value_or("auto"));
   request.execution.threads = static_cast<u32>(integer("threads", 1, max_threads).value_or(0));

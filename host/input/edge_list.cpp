@@ -154,7 +154,7 @@ bool reads_as_counts(const Row& first, std::span<const Edge> others) {
   std::vector<u32> ends;
   for (const auto [u, v] : others) ends.insert(ends.end(), {u, v});
   std::ranges::sort(ends);
-  return static_cast<u64>(std::unique(ends.begin(), ends.end()) - ends.begin()) <= *vertices;
+  return ends.size() - std::ranges::unique(ends).size() <= *vertices;
 }
 
 }  // namespace

@@ -95,10 +95,9 @@ std::vector<Edge> random_regular_edges(u32 vertices, u32 degree, u64 seed) {
 std::vector<Edge> gnp_edges(u32 vertices, double probability, u64 seed) {
   // The gap to the next edge is the largest g with (1 − p)^g >= a uniform fraction, bit by bit.
   constexpr double finest = 0x1p-53;
-  std::vector<double> powers;  // (1 − p)^(2^i)
-  for (double power = 1 - probability; power >= finest && powers.size() < 56; power *= power) {
-    powers.push_back(power);
-  }
+  std::vector<double> powers{1 - probability};  // (1 − p)^(2^i)
+  while (powers.back() >= finest && powers.size() < 56)
+    powers.push_back(powers.back() * powers.back());
   Random random({seed, 0, 0}, Purpose::Graph);
   const auto gap = [&] {
     const double fraction = static_cast<double>((random.double_word() >> 11) + 1) * finest;

@@ -20,7 +20,8 @@ void check_ranges(const Request& request) {
   parse_real("--confidence", fmt::to_string(request.confidence), 0, 1);
   parse_integer("--pairs", fmt::to_string(request.pairs), 1, max_pairs);
   parse_integer("--max-steps", fmt::to_string(request.max_steps.value_or(1)), 1, max_step_cap);
-  parse_real("--max-sweeps", fmt::to_string(request.max_sweeps.value_or(1)), 0, max_step_cap);
+  parse_real("--max-sweeps", fmt::to_string(request.max_sweeps.value_or(1)), 0,
+             static_cast<double>(max_step_cap));
   parse_integer("--threads", fmt::to_string(request.execution.threads), 0, max_threads);
   if (request.max_steps && request.max_sweeps) {
     throw InputError("give --max-steps or --max-sweeps, not both");

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <span>
 
 #include "taumix/execution.hpp"
 
@@ -13,6 +14,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace taumix::cpu::HWY_NAMESPACE {
+namespace {
 
 /// `words` holds the whole run's words.
 void decode_one(const Decoder& decoder, const u32* words, Position first, u32 i, Moves& moves) {
@@ -136,8 +138,8 @@ void decode_vectors(const Decoder& decoder, const u32* words, Position first, u3
     const Narrow leftover = Coin ? b_word : Mul(b_word, b_range);
     rare = Or(rare, Lt(leftover, b_floor));
 
-    Narrow b = Coin ? Zero(narrow) : high_half_of_product(b_word, b_range);
     if constexpr (Coin) {
+      Narrow b = Zero(narrow);
       Narrow nearest = tie_width;
       for (const u32 value : edges) {
         const Narrow edge = Set(narrow, value);
@@ -145,9 +147,11 @@ void decode_vectors(const Decoder& decoder, const u32* words, Position first, u3
         nearest = Min(nearest, Sub(leftover, edge));
       }
       rare = Or(rare, Ne(nearest, tie_width));
+      Store(b, narrow, &moves.b[i]);
+    } else {
+      Store(high_half_of_product(b_word, b_range), narrow, &moves.b[i]);
     }
     Store(high_half_of_product(a_word, a_range), narrow, &moves.a[i]);
-    Store(b, narrow, &moves.b[i]);
 
     if (!AllFalse(narrow, rare)) [[unlikely]] {
       alignas(64) std::array<u32, lanes> flags{};
@@ -182,6 +186,7 @@ void draw_moves(const Decoder& decoder, Position first, u32 count, Moves& moves)
 
 const char* target_name() { return hwy::TargetName(HWY_TARGET); }
 
+}  // namespace
 }  // namespace taumix::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -204,7 +209,7 @@ void draw_moves(const Decoder& decoder, Position first, u32 count, Moves& moves)
 }  // namespace cpu
 
 std::string simd_target() {
-  using namespace cpu;  // NOLINT(google-build-using-namespace): the macro takes no qualified name
+  using namespace cpu;  // the macro takes no qualified name
   return HWY_DYNAMIC_DISPATCH(target_name)();
 }
 

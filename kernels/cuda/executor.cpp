@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "kernels/cuda/launch.hpp"
 #include "kernels/cuda/reduce.hpp"
@@ -40,7 +41,7 @@ Shape best_shape(Kernel kernel, std::size_t shared_bytes_per_thread, u64 pairs) 
   Shape best;
   for (u32 threads = warp_lanes; threads <= max_block_threads; threads += warp_lanes) {
     const std::size_t shared_bytes = threads * shared_bytes_per_thread;
-    if (shared_bytes > static_cast<std::size_t>(shared_limit)) break;
+    if (std::cmp_greater(shared_bytes, shared_limit)) break;
     int blocks = 0;
     check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, entry, static_cast<int>(threads),
                                                         shared_bytes),

@@ -44,7 +44,8 @@ TEST(Coloring, OneHotEqualsTheGenericIdentityMoveForMove) {
     generic.apply(move);
     packed.apply(move);
     const auto [in_x, in_y] = generic.cells()[move.a];
-    ASSERT_EQ(packed.cells()[move.a], join_halves(1U << in_x, 1U << in_y));
+    ASSERT_EQ(packed.cells()[move.a].x, 1U << in_x);
+    ASSERT_EQ(packed.cells()[move.a].y, 1U << in_y);
   }
 }
 

@@ -20,7 +20,7 @@ using Deck = std::vector<u32>;
 using Set = std::set<u32>;
 
 template <class Shuffle>
-void expect_shuffle_follows(void (*model)(Deck&, Move)) {
+void expect_shuffle_follows(const auto& model) {
   Deck deck{3, 0, 5, 1, 6, 2, 4};
   Stepper shuffle(Shuffle{7}, Shuffle::cells_of(deck));
   for (int step = 0; step < 1000; ++step) {

@@ -100,9 +100,7 @@ TEST(GraphFiles, DimacsDropsRepeatsLoopsAndWeightsButKeepsIsolatedVertices) {
 
 TEST(GraphFiles, HoweverAPathIsSavedItIsTheSamePath) {
   for (const char* text :
-       {"0 1\n1 2\n2 3\n", "30 20\n10 20\n30 400",
-        "\xEF\xBB\xBF"
-        "1\t2\r\n2\t3\r\n\r\n3\t4\r\n",
+       {"0 1\n1 2\n2 3\n", "30 20\n10 20\n30 400", "\uFEFF1\t2\r\n2\t3\r\n\r\n3\t4\r\n",
         "# comment\n% too\n1 2 0.5\n2 3 0.5\n3 4 0.5 # last\n", "1 2\r2 3\r3 4\r",
         "0 1 {}\n1 2 {}\n2 3 {}\n", "a b\nb c\nc d\n", "p q\nq r\nr s\n", "1.0 2.0\n2 03\n3e0 4\n",
         "Source,Target\nAnn Lee,Bo\nBo, Cy\n\"Cy\",Di\n,\n", "left;right\n1;2\n2;3\n3;4\n",

@@ -2,6 +2,7 @@
 
 #include <boost/math/special_functions/beta.hpp>
 #include <cmath>
+#include <numbers>
 
 #include "taumix/error.hpp"
 #include "taumix/statistics.hpp"
@@ -36,8 +37,8 @@ testing::AssertionResult has_mean(const Sample& sample, double mean) {
     return testing::AssertionFailure() << sample.censored() << " runs were censored";
   }
   const double error = std::abs(*summary.mean - mean);
-  return testing::AssertionResult(
-             error == 0 || std::erfc(error / *summary.standard_error / std::sqrt(2)) >= false_alarm)
+  return testing::AssertionResult(error == 0 || std::erfc(error / *summary.standard_error /
+                                                          std::numbers::sqrt2) >= false_alarm)
          << "mean " << *summary.mean << " ± " << *summary.standard_error << ", against " << mean;
 }
 

@@ -29,7 +29,7 @@ struct HeatBath {
       draws.cuts.push_back(
           cut_with_odds(std::exp(std::min(log_odds, 0.0)), std::exp(std::min(-log_odds, 0.0))));
     }
-    std::sort(draws.cuts.begin(), draws.cuts.end());  // rounding can swap two that nearly tie
+    std::ranges::sort(draws.cuts);  // rounding can swap two that nearly tie
     return draws;
   }
 
