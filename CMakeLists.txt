@@ -34,37 +34,56 @@ target_compile_features(taumix_headers INTERFACE cxx_std_20)
 add_library(taumix_core OBJECT
   host/chains/coloring_one_hot.cpp
   host/chains/common.cpp
+  host/chains/laws.cpp
   host/chains/lookup.cpp
+  host/chains/weights.cpp
+  host/exact/check.cpp
+  host/exact/dense.cpp
+  host/exact/exact.cpp
+  host/exact/explorer.cpp
+  host/exact/powers.cpp
+  host/exact/solver.cpp
+  host/exact/transitions.cpp
   host/input/dimacs.cpp
   host/input/edge_list.cpp
   host/input/graph.cpp
   host/input/graph_families.cpp
   host/input/graph_file.cpp
+  host/input/matrix_file.cpp
   host/input/parameters.cpp
   host/input/random_graphs.cpp
   host/input/starts.cpp
   host/input/text.cpp
+  host/output/check_report.cpp
   host/output/command.cpp
   host/output/csv.cpp
+  host/output/exact_report.cpp
   host/output/json.cpp
+  host/output/json_parts.cpp
   host/output/numbers.cpp
   host/output/text.cpp
+  host/output/text_parts.cpp
   host/run/answers.cpp
   host/run/estimate.cpp
+  host/run/lower.cpp
   host/run/pilot.cpp
+  host/run/request.cpp
   host/run/sampling.cpp
   host/statistics/bounds.cpp
+  host/statistics/distance.cpp
+  host/statistics/lag.cpp
   host/statistics/summary.cpp
   kernels/cpu/executor.cpp
   kernels/cpu/moves.cpp
   kernels/decoder.cpp
   kernels/executor.cpp
-  kernels/sample.cpp)
+  kernels/sample.cpp
+  kernels/script.cpp)
 target_include_directories(taumix_core SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})
 target_link_libraries(taumix_core
   PUBLIC taumix_headers
   PRIVATE OpenMP::OpenMP_CXX hwy::hwy fmt::fmt nlohmann_json::nlohmann_json)
-set_source_files_properties(host/output/json.cpp
+set_source_files_properties(host/output/json_parts.cpp
   PROPERTIES COMPILE_DEFINITIONS TAUMIX_VERSION="${PROJECT_VERSION}")
 # GCC reorders Philox's XORs until the vectors spill from their registers.
 set_source_files_properties(kernels/cpu/moves.cpp
@@ -88,14 +107,19 @@ taumix_add_chain(taumix independent_set_fixed host/chains/independent_set_fixed.
 taumix_add_chain(taumix ising host/chains/ising.cpp)
 taumix_add_chain(taumix move_to_top host/chains/move_to_top.cpp)
 taumix_add_chain(taumix transpositions host/chains/transpositions.cpp)
+taumix_add_chain(taumix adjacent_transpositions host/chains/adjacent_transpositions.cpp)
+taumix_add_chain(taumix riffle host/chains/riffle.cpp)
 taumix_add_chain(taumix hypercube host/chains/hypercube.cpp)
+taumix_add_chain(taumix cycle host/chains/cycle.cpp)
+taumix_add_chain(taumix graph_walk host/chains/graph_walk.cpp)
+taumix_add_chain(taumix matrix host/chains/matrix.cpp)
 
 add_executable(taumix_cli
+  host/cli/commands.cpp
   host/cli/list.cpp
   host/cli/main.cpp
   host/cli/output_file.cpp
   host/cli/progress_bar.cpp
-  host/cli/run.cpp
   host/cli/usage.cpp)
 set_target_properties(taumix_cli PROPERTIES OUTPUT_NAME taumix)
 target_link_libraries(taumix_cli PRIVATE taumix CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)

@@ -8,6 +8,7 @@
 
 #include "kernels/cpu/apply.hpp"
 #include "kernels/program.hpp"
+#include "taumix/random/script.hpp"
 #include "taumix/rule.hpp"
 
 #if defined(__CUDACC__) || defined(TAUMIX_CUDA_SHIM)
@@ -17,22 +18,51 @@
 
 namespace taumix {
 
-template <Method R>
-Program compile_for_cpu(const R& rule, const std::vector<typename R::Cell>& start) {
+/// A program that can only be enumerated, for which any rule will do.
+template <Rule R>
+Program compile_for_enumeration(const R& rule, const std::vector<typename R::Cell>& start) {
   Program program;
   program.draws = rule.draws();
+  program.cell_count = static_cast<u32>(start.size());
 
   const auto bytes = std::as_bytes(std::span(start));
   program.start.resize((bytes.size() + sizeof(u64) - 1) / sizeof(u64));
   std::memcpy(program.start.data(), bytes.data(), bytes.size());
 
-  const auto cell_count = static_cast<u32>(start.size());
-  for (u32 i = 0; i < cell_count; ++i) {
-    if (is_unsettled<R>(i, start[i]) && program.unsettled++ == 0) program.first_unsettled = i;
-  }
-  program.apply_moves = [rule, cell_count](const cpu::Moves& moves, u32 count, cpu::Slot& slot) {
-    return cpu::apply_moves(rule, cell_count, moves, count, slot);
+  program.follow_script = [rule, count = program.cell_count](Move move, Script& script,
+                                                             void* data) {
+    const CellArray cells{static_cast<typename R::Cell*>(data)};
+    take_step(rule, move, cells, ScriptedWords(script));
+    if constexpr (requires { rule.tidy(cells.data); }) rule.tidy(cells.data);
+    return cpu::has_met<R>(cells.data, count);
   };
+  return program;
+}
+
+template <Method R>
+Program compile_for_cpu(const R& rule, const std::vector<typename R::Cell>& start) {
+  Program program = compile_for_enumeration(rule, start);
+  const u32 cell_count = program.cell_count;
+  program.count_unsettled = [=](const void* cells) {
+    u32 count = 0;
+    for (u32 i = 0; i < cell_count; ++i) {
+      count += u32{is_unsettled<R>(i, static_cast<const typename R::Cell*>(cells)[i])};
+    }
+    return count;
+  };
+  program.unsettled = program.count_unsettled(start.data());
+  cpu::find_witness<R>(start.data(), cell_count, program.first_unsettled);
+  program.apply_moves = [=](const cpu::Moves& moves, u32 count, cpu::Slot& slot) {
+    return cpu::apply_moves<true>(rule, cell_count, moves, count, slot);
+  };
+  if constexpr (TwoCopies<R>) {
+    program.apply_lead = [=](const cpu::Moves& moves, u32 count, cpu::Slot& slot) {
+      return cpu::apply_moves<false>(rule, cell_count, moves, count, slot);
+    };
+    program.restart_y = [=](const void* cells, cpu::Slot& slot) {
+      return cpu::end_lead(rule, cell_count, cells, slot);
+    };
+  }
   return program;
 }
 

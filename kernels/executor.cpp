@@ -10,7 +10,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::duration<double> launch_length = std::chrono::milliseconds(50);
-constexpr u64 first_budget = 256;
+constexpr u64 first_budget = 4;
 constexpr double fastest_growth = 4;
 
 u64 next_budget(u64 budget, std::chrono::duration<double> elapsed) {
@@ -36,7 +36,7 @@ Sample run_job(const Program& program, Memory& memory, const Job& job, const Exe
   const u64 batch_pairs = executor->largest_batch();
 
   Sample sample;
-  u64 earlier_steps = 0;
+  Tally earlier;
   for (u64 first = job.pairs.begin; first < job.pairs.end;) {
     const PairRange batch{first, first + std::min(batch_pairs, job.pairs.end - first)};
     executor->begin(batch);
@@ -50,11 +50,12 @@ Sample run_job(const Program& program, Memory& memory, const Job& job, const Exe
       if (execution.step_budget == 0) budget = next_budget(budget, Clock::now() - start);
       if (listener) {
         listener({sample.pairs() + tally.started, sample.pairs() + tally.finished,
-                  earlier_steps + tally.steps});
+                  earlier.steps + tally.steps, earlier.unsettled + tally.unsettled});
       }
     }
     sample += executor->collect();
-    earlier_steps += tally.steps;
+    earlier.steps += tally.steps;
+    earlier.unsettled += tally.unsettled;
     first = batch.end;
   }
   return sample;

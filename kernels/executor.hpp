@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
+#include <vector>
 
 #include "kernels/program.hpp"
 #include "taumix/execution.hpp"
@@ -14,6 +16,22 @@ struct Job {
   u64 seed;
   PairRange pairs;
   u64 max_steps;  // a pair still apart after this many steps is censored
+  u64 lag = 0;    // how far the first copy runs alone, on a stream of its own, before step 0
+
+  /// With bins, a rule's statistic is counted at each test time, or else its meeting state once.
+  u32 bins = 0;
+  std::vector<u64> test_times{};  // NOLINT(readability-redundant-member-init): ascending
+
+  std::size_t observation_count() const {
+    return bins * std::max<std::size_t>(test_times.size(), 1);
+  }
+
+  /// The test times, then one that never comes.
+  std::vector<u64> schedule() const {
+    std::vector<u64> times = test_times;
+    times.push_back(~u64{0});
+    return times;
+  }
 };
 
 /// Runs one batch of pairs at a time in its slots. A slot whose pair is over takes the next one.

@@ -10,6 +10,8 @@
 
 namespace taumix {
 
+class Script;
+
 namespace cpu {
 struct Moves;
 struct Slot;
@@ -22,12 +24,23 @@ using Kernel = void (*)(Launch);
 
 struct Program {
   Draws draws;
-  std::vector<u64> start;   // the bytes of the cells, padded to whole words
+  std::vector<u64> start;  // the bytes of the cells, padded to whole words
+  u32 cell_count = 0;
   u32 unsettled = 0;        // how many cells of the start are unsettled
   u32 first_unsettled = 0;  // and where one is, if any
 
+  std::function<u32(const void*)> count_unsettled;
+
   /// Applies up to that many moves to a slot, and says whether it has met.
   std::function<bool(const cpu::Moves&, u32, cpu::Slot&)> apply_moves;
+
+  /// For two copies with a lag: applies moves without looking for a meeting; and then puts the
+  /// second copy back at the given start, and says whether the two have met.
+  std::function<bool(const cpu::Moves&, u32, cpu::Slot&)> apply_lead;
+  std::function<bool(const void*, cpu::Slot&)> restart_y;
+
+  /// For enumerations: takes one step as scripted, and says whether a method has met.
+  std::function<bool(Move, Script&, void*)> follow_script;
 
   std::vector<std::byte> rule;  // the kernels' argument
   gpu::Kernel shared_memory_kernel = nullptr;

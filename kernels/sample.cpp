@@ -1,6 +1,7 @@
 #include "taumix/sample.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 namespace taumix {
@@ -55,12 +56,20 @@ u64 Sample::total_steps(u64 cap) const {
   return steps;
 }
 
+void Sample::add_observations(const std::vector<u64>& counts) {
+  observations_.resize(std::max(observations_.size(), counts.size()));
+  std::ranges::transform(counts, observations_, observations_.begin(), std::plus());
+}
+
 Sample& Sample::operator+=(const Sample& other) {
   std::vector<Bin> bins = histogram();
   std::ranges::copy(other.histogram(), std::back_inserter(bins));
   std::vector<PairRange> censored = censored_;
   std::ranges::copy(other.censored_, std::back_inserter(censored));
-  return *this = from_bins(std::move(bins), std::move(censored));
+  Sample sum = from_bins(std::move(bins), std::move(censored));
+  sum.add_observations(observations_);
+  sum.add_observations(other.observations_);
+  return *this = std::move(sum);
 }
 
 }  // namespace taumix

@@ -1,11 +1,12 @@
 #include "taumix/chains/coloring.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
 #include "host/chains/coloring_one_hot.hpp"
 #include "host/chains/common.hpp"
-#include "kernels/compile.hpp"
+#include "host/chains/probes.hpp"
 #include "taumix/chains/coloring/color_sets.hpp"
 #include "taumix/error.hpp"
 
@@ -60,6 +61,13 @@ class Description final : public GraphChain {
     return fault_unless_below(colors_, coloring);
   }
 
+  std::optional<std::vector<State>> all_states(u32 limit) const override {
+    return enumerate_states(size(), colors_, limit, [&](const State& coloring, u32 v) {
+      return std::ranges::none_of(graph()->neighbors(v),
+                                  [&](u32 w) { return w < v && coloring[w] == coloring[v]; });
+    });
+  }
+
   std::vector<Theorem> theorems(double eps) const override {
     std::vector<Theorem> theorems;
     for (const u32 factor : {2, 4}) {
@@ -89,7 +97,9 @@ class Description final : public GraphChain {
     // Above 2Δ the bits contract under either dynamics, and Jerrum's pair stays among them.
     const bool contracts = colors_ > 2 * graph()->max_degree() &&
                            (method == "disagreement-bits" || method == "jerrum");
-    return {cost, contracts ? contraction_time(2, 0.01) : 0};
+    return {.step_cost = cost,
+            .meets_within = contracts ? contraction_time(2, 0.01) : 0,
+            .never_meets = method == "disagreement-bits" && !contracts && graph()->is_regular()};
   }
 
   Program program(std::string_view method, const Starts& starts, Memory& memory) const override {
@@ -99,7 +109,28 @@ class Description final : public GraphChain {
                : program_for<Dynamics::HeatBath>(method, starts, memory);
   }
 
+  Program one_copy(const State& start, Memory& memory) const override {
+    return with_rule(
+        memory, [&](auto rule) { return compile_for_enumeration(rule, narrowed<u16>(start)); });
+  }
+
+  Probe probe(const std::optional<Starts>& starts, Memory& memory) const override {
+    return with_rule(memory,
+                     [&](auto rule) { return agreement_probe(*this, rule, starts, memory); });
+  }
+
  private:
+  template <Dynamics Kind>
+  using OneCopy = Glauber<Kind, Adjacency, u16>;
+
+  template <class Use>
+  std::invoke_result_t<Use, OneCopy<Dynamics::Metropolis>> with_rule(Memory& memory,
+                                                                     Use use) const {
+    const Adjacency view(*graph(), memory);
+    return dynamics_ == Dynamics::Metropolis ? use(OneCopy<Dynamics::Metropolis>{view, colors_})
+                                             : use(OneCopy<Dynamics::HeatBath>{view, colors_});
+  }
+
   std::string model() const override {
     return concat("coloring, ", dynamics_ == Dynamics::Metropolis ? "Metropolis" : "heat-bath",
                   ", ", colors_, colors_ == 1 ? " color" : " colors");

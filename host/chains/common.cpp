@@ -7,17 +7,16 @@
 #include <numeric>
 
 #include "host/output/numbers.hpp"
+#include "taumix/error.hpp"
 
 namespace taumix {
 
-GraphChain::GraphChain(Parameters& parameters)
-    : graph_(parameters.graph()), graph_name_(parameters.graph_name()) {}
-
-std::string GraphChain::title() const {
-  return fmt::format("{} on {} ({}, {}, maximum degree {})", model(), graph_name_,
-                     counted(size(), "vertex", "vertices"), counted(graph_->edge_count(), "edge"),
-                     grouped(graph_->max_degree()));
+u32 Chain::distance(const State& x, const State& y) const {
+  return std::inner_product(x.begin(), x.end(), y.begin(), 0U, std::plus(), std::not_equal_to());
 }
+
+GraphChain::GraphChain(Parameters& parameters)
+    : graph_(parameters.graph()), on_graph_(on_graph(parameters)) {}
 
 Outlook GraphChain::outlook(std::string_view /*method*/) const {
   // On an irregular graph the loop over neighbors ends in a mispredicted branch.
@@ -37,6 +36,15 @@ std::string IndependentSetChain::fault_in(const State& state) const {
     }
   }
   return fault_unless_below(2, state);
+}
+
+std::optional<std::vector<State>> IndependentSetChain::all_states(u32 limit) const {
+  return enumerate_states(size(), 2, limit,
+                          [&](const State& set, u32 v) { return set[v] == 0 || is_free(set, v); });
+}
+
+bool IndependentSetChain::is_free(const State& set, u32 v) const {
+  return std::ranges::none_of(graph()->neighbors(v), [&](u32 w) { return w < v && set[w] == 1; });
 }
 
 u32 IndependentSetChain::grow(State& set, u32 limit, const State& other, u32 wanted) const {
@@ -70,6 +78,59 @@ std::string DeckChain::fault_in(const State& state) const {
   const auto repeat = std::ranges::adjacent_find(sorted);
   return repeat == sorted.end() ? fault_unless_below(cards_, state)
                                 : fmt::format("it has card {} twice", *repeat);
+}
+
+std::optional<std::vector<State>> DeckChain::all_states(u32 limit) const {
+  if (std::tgamma(cards_ + 1) > limit + 0.5) return std::nullopt;
+  std::vector<State> decks{default_start()};
+  for (State deck = decks[0]; std::ranges::next_permutation(deck).found;) decks.push_back(deck);
+  return decks;
+}
+
+std::string NumberedChain::fault_in(const State& state) const {
+  return fault_unless_below(size(), state);
+}
+
+std::optional<std::vector<State>> NumberedChain::all_states(u32 limit) const {
+  return enumerate_states(1, size(), limit);
+}
+
+std::string on_graph(Parameters& parameters) {
+  const Graph& graph = *parameters.graph();
+  return fmt::format(" on {} ({}, {}, maximum degree {})", parameters.graph_name(),
+                     counted(graph.vertex_count(), "vertex", "vertices"),
+                     counted(graph.edge_count(), "edge"), grouped(graph.max_degree()));
+}
+
+void require_simple(Parameters& parameters, bool loops_matter) {
+  const Dropped& dropped = parameters.graph()->dropped();
+  const bool weighted = dropped.weights == Weights::Unequal;
+  if (parameters.flag("simplify") || !(weighted || (loops_matter && dropped.loops > 0))) return;
+  throw InputError(fmt::format(
+      "{} has {}, which would make this another chain; add --simplify to ignore them",
+      parameters.graph_name(), weighted ? "unequal or negative edge weights" : "loops"));
+}
+
+std::optional<std::vector<State>> enumerate_states(u32 length, u32 values, u32 limit,
+                                                   const Admits& admits) {
+  // Each site of these chains can change, so there are at least as many states as sites.
+  if (values > 1 && length > limit) return std::nullopt;
+  u64 work_left = u64{4} * limit * limit + length + values;
+
+  std::vector<State> states;
+  State state(length);
+  for (u32 position = 0; states.size() <= limit && work_left > 0; --work_left) {
+    if (state[position] == values) {
+      if (position == 0) return states;
+      state[position--] = 0;
+    } else if (!admits || admits(state, position)) {
+      if (++position < length) continue;
+      states.push_back(state);
+      --position;
+    }
+    ++state[position];
+  }
+  return std::nullopt;
 }
 
 std::string fault_unless_below(u32 limit, const State& state) {

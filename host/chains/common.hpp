@@ -1,9 +1,11 @@
 // What the descriptions of several chains share.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
+#include "host/input/starts.hpp"
 #include "taumix/chain.hpp"
 
 namespace taumix {
@@ -13,7 +15,7 @@ class GraphChain : public Chain {
  public:
   explicit GraphChain(Parameters& parameters);
 
-  std::string title() const override;
+  std::string title() const override { return model() + on_graph_; }
   u32 size() const override { return graph_->vertex_count(); }
   const Graph* graph() const final { return graph_.get(); }
   Outlook outlook(std::string_view method) const override;
@@ -23,7 +25,7 @@ class GraphChain : public Chain {
   virtual std::string model() const = 0;
 
   std::shared_ptr<const Graph> graph_;
-  std::string graph_name_;
+  std::string on_graph_;
 };
 
 /// A chain whose states are independent sets, as lists of 0 and 1.
@@ -35,8 +37,12 @@ class IndependentSetChain : public GraphChain {
   /// A maximal set that avoids `state`.
   State far_from(const State& state) const override;
   std::string fault_in(const State& state) const override;
+  std::optional<std::vector<State>> all_states(u32 limit) const override;
 
  protected:
+  /// Whether no neighbor before v is in the set.
+  bool is_free(const State& set, u32 v) const;
+
   /// Adds vertices to `set` while it has fewer than `limit`, those of low degree first, and only
   /// those that have the value `wanted` in `other`. Returns its size.
   u32 grow(State& set, u32 limit, const State& other, u32 wanted) const;
@@ -49,12 +55,40 @@ class DeckChain : public Chain {
 
   u32 size() const override { return cards_; }
   State default_start() const override;
+  State far_from(const State& deck) const override { return {deck.rbegin(), deck.rend()}; }
   std::string fault_in(const State& state) const override;
+  std::optional<std::vector<State>> all_states(u32 limit) const override;
+  bool is_transitive() const override { return true; }
   bool has_one_state() const override { return cards_ == 1; }
 
  private:
   u32 cards_;
 };
+
+/// A chain whose state is one number below its size.
+class NumberedChain : public Chain {
+ public:
+  u32 state_length() const final { return 1; }
+  State default_start() const final { return {0}; }
+  std::string fault_in(const State& state) const final;
+  std::optional<std::vector<State>> all_states(u32 limit) const final;
+  bool has_one_state() const final { return size() == 1; }
+};
+
+/// " on torus:4x4 (16 vertices, 32 edges, maximum degree 4)"
+std::string on_graph(Parameters& parameters);
+
+/// For a chain that unequal weights, and perhaps loops, would change: throws InputError if the file
+/// had them, unless told to simplify.
+void require_simple(Parameters& parameters, bool loops_matter);
+
+/// Whether the values up to a position can begin a state, given that those before it can.
+using Admits = std::function<bool(const State&, u32 position)>;
+
+/// The admitted lists of values below `values`, in ascending order; none if there are more than
+/// `limit`, or if they are hard to find.
+std::optional<std::vector<State>> enumerate_states(u32 length, u32 values, u32 limit,
+                                                   const Admits& admits = {});
 
 inline constexpr OptionInfo cards_option{"n", "N", "the number of cards"};
 

@@ -1,7 +1,8 @@
 #include "taumix/chains/hypercube.hpp"
 
 #include "host/chains/common.hpp"
-#include "kernels/compile.hpp"
+#include "host/chains/laws.hpp"
+#include "host/chains/probes.hpp"
 #include "taumix/error.hpp"
 #include "taumix/identity.hpp"
 
@@ -18,12 +19,26 @@ class Description final : public Chain {
   State default_start() const override { return State(size()); }
   State far_from(const State& state) const override { return complement(state); }
   std::string fault_in(const State& state) const override { return fault_unless_below(2, state); }
+  std::optional<std::vector<State>> all_states(u32 limit) const override {
+    return enumerate_states(size(), 2, limit);
+  }
+  bool is_transitive() const override { return true; }
 
   std::vector<Theorem> theorems(double eps) const override { return {coupon_collector(n_, eps)}; }
 
   Program program(std::string_view /*method*/, const Starts& starts,
                   Memory& /*memory*/) const override {
     return compile(Identity<Walk>{{n_}}, side_by_side<u8>(starts.from, starts.to));
+  }
+
+  Program one_copy(const State& start, Memory& /*memory*/) const override {
+    return compile_for_enumeration(Walk{n_}, narrowed<u8>(start));
+  }
+
+  Probe probe(const std::optional<Starts>& /*starts*/, Memory& /*memory*/) const override {
+    return make_probe(Walk{n_},
+                      Measure<Weight>{"the number of ones", {n_}, n_ + u64{1}, binomial_law(n_)},
+                      {default_start(), {}});
   }
 
  private:

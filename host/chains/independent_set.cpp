@@ -1,7 +1,7 @@
 #include "taumix/chains/independent_set.hpp"
 
 #include "host/chains/common.hpp"
-#include "kernels/compile.hpp"
+#include "host/chains/probes.hpp"
 #include "taumix/error.hpp"
 #include "taumix/identity.hpp"
 
@@ -22,7 +22,7 @@ class Description final : public IndependentSetChain {
 
   Program program(std::string_view method, const Starts& starts, Memory& memory) const override {
     if (method == "identity") {
-      return compile(Identity<Glauber<Adjacency>>{{{*graph(), memory}, fugacity_}},
+      return compile(Identity<Glauber<Adjacency>>{rule(memory)},
                      side_by_side<u8>(starts.from, starts.to));
     }
     return with_fastest_adjacency(*graph(), memory, [&]<class View>(View view) {
@@ -30,7 +30,17 @@ class Description final : public IndependentSetChain {
     });
   }
 
+  Program one_copy(const State& start, Memory& memory) const override {
+    return compile_for_enumeration(rule(memory), narrowed<u8>(start));
+  }
+
+  Probe probe(const std::optional<Starts>& starts, Memory& memory) const override {
+    return agreement_probe(*this, rule(memory), starts, memory);
+  }
+
  private:
+  Glauber<Adjacency> rule(Memory& memory) const { return {{*graph(), memory}, fugacity_}; }
+
   std::string model() const override { return concat("independent-set, fugacity ", fugacity_); }
 
   double fugacity_;

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "host/chains/common.hpp"
-#include "kernels/compile.hpp"
+#include "host/chains/probes.hpp"
 #include "taumix/error.hpp"
 #include "taumix/identity.hpp"
 
@@ -13,7 +13,9 @@ namespace {
 class Description final : public IndependentSetChain {
  public:
   explicit Description(Parameters& parameters)
-      : IndependentSetChain(parameters), edges_(graph()->edges()) {}
+      : IndependentSetChain(parameters), edges_(graph()->edges()) {
+    if (edges_.empty()) throw InputError("independent-set-edge needs a graph with an edge");
+  }
 
   std::vector<Theorem> theorems(double eps) const override {
     if (graph()->min_degree() < 1 || graph()->max_degree() > 4) return {};
@@ -33,7 +35,7 @@ class Description final : public IndependentSetChain {
   }
 
   Program program(std::string_view method, const Starts& starts, Memory& memory) const override {
-    const EdgeMoves chain{{*graph(), memory}, graph()->edge_count(), memory.place(edges_)};
+    const EdgeMoves chain = rule(memory);
     if (method == "identity") {
       return compile(Identity<EdgeMoves>{chain}, side_by_side<u8>(starts.from, starts.to));
     }
@@ -47,7 +49,19 @@ class Description final : public IndependentSetChain {
     return {.step_cost = 4 + squares / (2.0 * graph()->edge_count()) / 2};
   }
 
+  Program one_copy(const State& start, Memory& memory) const override {
+    return compile_for_enumeration(rule(memory), narrowed<u8>(start));
+  }
+
+  Probe probe(const std::optional<Starts>& starts, Memory& memory) const override {
+    return agreement_probe(*this, rule(memory), starts, memory);
+  }
+
  private:
+  EdgeMoves rule(Memory& memory) const {
+    return {{*graph(), memory}, graph()->edge_count(), memory.place(edges_)};
+  }
+
   std::string model() const override { return "independent-set-edge"; }
 
   std::vector<Edge> edges_;

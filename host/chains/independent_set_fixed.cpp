@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "host/chains/common.hpp"
-#include "kernels/compile.hpp"
+#include "host/chains/probes.hpp"
 #include "taumix/error.hpp"
 
 namespace taumix::independent_set_fixed {
@@ -33,6 +33,19 @@ class Description final : public IndependentSetChain {
     return concat("its size is ", members, ", not ", k_);
   }
 
+  std::optional<std::vector<State>> all_states(u32 limit) const override {
+    std::vector<u32> members_before(size() + 1);
+    return enumerate_states(size(), 2, limit, [&](const State& set, u32 v) {
+      const u32 members = members_before[v + 1] = members_before[v] + set[v];
+      return members <= k_ && members + (size() - 1 - v) >= k_ && (set[v] == 0 || is_free(set, v));
+    });
+  }
+
+  /// The size of X∖Y.
+  u32 distance(const State& x, const State& y) const override {
+    return IndependentSetChain::distance(x, y) / 2;
+  }
+
   std::vector<Theorem> theorems(double eps) const override {
     std::vector<Theorem> theorems;
     for (const u32 factor : {2, 3}) {
@@ -48,7 +61,7 @@ class Description final : public IndependentSetChain {
   bool has_one_state() const override { return k_ == size() && graph()->edge_count() == 0; }
 
   std::string obstacle(std::string_view method) const override {
-    if (method != "birth-death" || slack(2) > 0) return {};
+    if (method != "birth-death" || slack(2) > 0 || has_one_state()) return {};
     return concat("birth-death needs n > 2(Δ+1)(k−1), which here allows a --size of at most ",
                   (size() - 1) / (2 * (graph()->max_degree() + 1)) + 1);
   }
@@ -66,6 +79,16 @@ class Description final : public IndependentSetChain {
     const bool swapped = method == "swapped";
     return compile(Coupling({*graph(), memory}, k_, swapped),
                    Coupling({*graph(), host}, k_, swapped).cells_of(starts.from, starts.to));
+  }
+
+  Program one_copy(const State& start, Memory& memory) const override {
+    return compile_for_enumeration(Relocation{{*graph(), memory}, k_}, Relocation::cells_of(start));
+  }
+
+  Probe probe(const std::optional<Starts>& given, Memory& memory) const override {
+    const Starts starts = given ? *given : read_starts(*this);
+    return make_probe(Relocation{{*graph(), memory}, k_}, agreement<u32>(starts, memory),
+                      {Relocation::cells_of(starts.from), Relocation::cells_of(starts.to)});
   }
 
  private:

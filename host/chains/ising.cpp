@@ -1,7 +1,7 @@
 #include "taumix/chains/ising.hpp"
 
 #include "host/chains/common.hpp"
-#include "kernels/compile.hpp"
+#include "host/chains/probes.hpp"
 #include "taumix/error.hpp"
 #include "taumix/identity.hpp"
 
@@ -16,20 +16,19 @@ class Description final : public GraphChain {
       : GraphChain(parameters),
         beta_(parameters.real("beta", -largest_parameter, largest_parameter)),
         field_(parameters.real("field", -largest_parameter, largest_parameter)) {
-    if (!parameters.flag("simplify") && graph()->dropped().unequal_weights) {
-      throw InputError(concat(parameters.graph_name(),
-                              " has edges of unequal weight, but ising couples all neighbors "
-                              "alike; add --simplify to ignore the weights"));
-    }
+    require_simple(parameters, false);
   }
 
   State default_start() const override { return State(size()); }
   State far_from(const State& state) const override { return complement(state); }
   std::string fault_in(const State& state) const override { return fault_unless_below(2, state); }
+  std::optional<std::vector<State>> all_states(u32 limit) const override {
+    return enumerate_states(size(), 2, limit);
+  }
 
   Program program(std::string_view method, const Starts& starts, Memory& memory) const override {
     if (method == "identity") {
-      return compile(Identity<HeatBath<Adjacency>>{{{*graph(), memory}, beta_, field_}},
+      return compile(Identity<HeatBath<Adjacency>>{rule(memory)},
                      side_by_side<u8>(starts.from, starts.to));
     }
     return with_fastest_adjacency(*graph(), memory, [&]<class View>(View view) {
@@ -37,7 +36,36 @@ class Description final : public GraphChain {
     });
   }
 
+  Program one_copy(const State& start, Memory& memory) const override {
+    return compile_for_enumeration(rule(memory), narrowed<u8>(start));
+  }
+
+  Probe probe(const std::optional<Starts>& starts, Memory& memory) const override {
+    return agreement_probe(*this, rule(memory), starts ? *starts : ground_states(), memory);
+  }
+
  private:
+  HeatBath<Adjacency> rule(Memory& memory) const { return {{*graph(), memory}, beta_, field_}; }
+
+  /// The constant states; or for β < 0, two in which neighbors differ along a breadth-first search.
+  Starts ground_states() const {
+    State spins(size());
+    std::vector<bool> reached(size());
+    std::vector<u32> queue;
+    for (u32 root = 0, next = 0; beta_ < 0 && root < size(); ++root) {
+      if (!reached[root]) queue.push_back(root);
+      for (reached[root] = true; next < queue.size(); ++next) {
+        for (const u32 w : graph()->neighbors(queue[next])) {
+          if (reached[w]) continue;
+          reached[w] = true;
+          spins[w] = spins[queue[next]] ^ 1;
+          queue.push_back(w);
+        }
+      }
+    }
+    return {spins, complement(spins)};
+  }
+
   std::string model() const override { return concat("ising, β = ", beta_, ", field ", field_); }
 
   double beta_, field_;

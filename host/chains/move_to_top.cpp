@@ -1,26 +1,28 @@
 #include "taumix/chains/move_to_top.hpp"
 
-#include "host/chains/common.hpp"
-#include "host/chains/deck_program.hpp"
+#include "host/chains/laws.hpp"
+#include "host/chains/shuffle_chain.hpp"
 #include "taumix/error.hpp"
 
 namespace taumix::move_to_top {
 namespace {
 
-class Description final : public DeckChain {
+class Description final : public ShuffleChain<Shuffle> {
  public:
-  using DeckChain::DeckChain;
+  using ShuffleChain::ShuffleChain;
 
   std::string title() const override { return concat("move-to-top, n = ", size()); }
-  State far_from(const State& deck) const override { return {deck.rbegin(), deck.rend()}; }
 
   std::vector<Theorem> theorems(double eps) const override {
     return {coupon_collector(size(), eps)};
   }
 
-  Program program(std::string_view /*method*/, const Starts& starts,
-                  Memory& /*memory*/) const override {
-    return identity_of_decks<Shuffle>(starts);
+  Probe probe(const std::optional<Starts>& /*starts*/, Memory& /*memory*/) const override {
+    // Longer runs are so rare under π that they need not be told apart.
+    const std::vector<double> law = end_run_law(size());
+    const auto longest = static_cast<u32>(law.size() - 1);
+    return probe_from_sorted(
+        Measure<BottomRun>{"the ascending run at the bottom", {size(), longest}, law.size(), law});
   }
 };
 

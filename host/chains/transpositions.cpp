@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
-#include "host/chains/common.hpp"
-#include "host/chains/deck_program.hpp"
+#include "host/chains/laws.hpp"
+#include "host/chains/shuffle_chain.hpp"
 #include "taumix/error.hpp"
 
 namespace taumix::transpositions {
 namespace {
 
-class Description final : public DeckChain {
+class Description final : public ShuffleChain<Shuffle> {
  public:
-  using DeckChain::DeckChain;
+  using ShuffleChain::ShuffleChain;
 
   std::string title() const override { return concat("transpositions, n = ", size()); }
 
@@ -27,13 +27,20 @@ class Description final : public DeckChain {
   }
 
   Outlook outlook(std::string_view method) const override {
-    return method == "identity" ? Outlook{3, 4 * identity_mean_bound()} : Outlook{};
+    return method == "identity" ? Outlook{3, 4 * identity_mean_bound()}
+                                : Outlook{1, 4 * coupon_collector(size(), 0.01).steps};
   }
 
-  Program program(std::string_view method, const Starts& starts,
-                  Memory& /*memory*/) const override {
-    if (method == "identity") return identity_of_decks<Shuffle>(starts);
+  Program program(std::string_view method, const Starts& starts, Memory& memory) const override {
+    if (method == "identity") return ShuffleChain::program(method, starts, memory);
     return compile(Marking{size()}, {has_one_state() ? 0 : size()});
+  }
+
+  Probe probe(const std::optional<Starts>& /*starts*/, Memory& /*memory*/) const override {
+    const std::vector<double> law = rencontres_law(size());
+    const auto most = static_cast<u32>(law.size() - 1);
+    return probe_from_sorted(
+        Measure<FixedPoints>{"the number of fixed points", {size(), most}, law.size(), law});
   }
 
  private:

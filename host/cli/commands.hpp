@@ -1,7 +1,6 @@
 // The subcommands, apart from parsing. Each returns the exit status.
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "taumix/parameters.hpp"
@@ -17,13 +16,15 @@ inline constexpr int signal_base = 128;
 }  // namespace status
 
 /// The options as typed.
-struct RunArguments {
+struct Arguments {
   std::string chain;
   Options chain_options;
   Options options;
 };
 
-int run(const RunArguments& arguments);
+int run(const Arguments& arguments);
+int exact(const Arguments& arguments);
+int check(const Arguments& arguments);
 int list(bool as_json);
 
 /// Writes to stdout, and throws Error if that fails.

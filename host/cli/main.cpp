@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
-#include <array>
+#include <algorithm>
 #include <csignal>
 #include <iostream>
 #include <new>
@@ -17,27 +17,62 @@
 namespace taumix::cli {
 namespace {
 
-constexpr std::array<OptionInfo, 14> run_options{{
-    {"method", "M", "by default the best certificate"},
-    {"from", "STATE", "one start of a pair: a comma list or @file"},
-    {"to", "STATE", "the other start"},
-    {"eps", "E[,E...]", "distances from stationarity", "0.25,0.01"},
-    {"confidence", "C", "of each reported bound", "0.99"},
-    {"pairs", "N", "independent runs, such as 1e6", "10000"},
-    {"max-steps", "T", "censor a run after T steps; by default the pilot decides"},
-    {"max-sweeps", "S", "the same in units of n steps"},
-    {"seed", "S", "of the random stream", "1"},
-    {"backend", "B", "auto, cpu or cuda", "auto"},
-    {"threads", "K", "CPU threads; by default all cores allowed"},
-    {"json", "", "print JSON in place of text"},
-    {"out", "FILE", "also write the JSON to a file"},
-    {"csv", "FILE", "also write the survival curve to a file"},
-}};
+struct Command {
+  const char* name;
+  const char* summary;
+  std::vector<OptionInfo> options;
+  int (*perform)(const Arguments&);
+};
+
+/// Those that take a chain.
+std::vector<Command> commands() {
+  const OptionInfo eps{"eps", "E[,E...]", "distances from stationarity", "0.25,0.01"};
+  const OptionInfo threads{"threads", "K", "CPU threads; by default all cores allowed"};
+  const OptionInfo json{"json", "", "print JSON in place of text"};
+  const OptionInfo out{"out", "FILE", "also write the JSON to a file"};
+  const OptionInfo csv{"csv", "FILE", "also write the curve to a file"};
+  return {{"run",
+           "bound a mixing time, or time one pair of starts",
+           {{"method", "M", "by default the best certificate"},
+            {"from", "STATE", "one start of a pair: a comma list, @file or label"},
+            {"to", "STATE", "the other start"},
+            eps,
+            {"confidence", "C", "of each reported line", "0.99"},
+            {"pairs", "N", "independent runs, such as 1e6", "10000"},
+            {"max-steps", "T", "censor a run after T steps; by default the pilot decides"},
+            {"max-sweeps", "S", "the same in units of n steps"},
+            {"seed", "S", "of the random stream", "1"},
+            {"lower", "", "also bound the mixing time from below"},
+            {"lag", "L", "estimate the time to mix from one start, by a lagged coupling"},
+            {"meeting-states", "", "count the states in which copies meet (matrix and graph-walk)"},
+            {"backend", "B", "auto, cpu or cuda", "auto"},
+            threads,
+            json,
+            out,
+            csv},
+           run},
+          {"exact",
+           "solve a chain of up to 5,040 states",
+           {{"from", "STATE", "the start; by default the worst"}, eps, threads, json, out, csv},
+           exact},
+          {"check",
+           "test a method on a chain of up to 1,024 states",
+           {{"method", "M", "the coupling or certificate to test"},
+            {"metric", "D", "hamming, over all pairs; or moves, over adjacent ones", "hamming"},
+            eps,
+            threads,
+            json,
+            out},
+           check}};
+}
 
 constexpr const char* examples = R"(Examples:
   taumix run coloring --graph torus:16x16 --colors 9
   taumix run ising --graph regular:1000,3 --beta 0.3 --eps 0.25,1e-9
   taumix run transpositions -n 52 --method identity --pairs 1e5 --json
+  taumix run riffle -n 52 --lower
+  taumix exact hypercube -n 8
+  taumix check coloring --graph path:3 --colors 5 --method jerrum
   taumix run coloring --help
   taumix list
 
@@ -63,18 +98,17 @@ void add_options(CLI::App& command, std::span<const OptionInfo> infos, const cha
   }
 }
 
-CLI::App& add_run(CLI::App& app, RunArguments& arguments) {
-  CLI::App& run = *app.add_subcommand("run", "bound a mixing time, or time one pair of starts");
-  add_options(run, run_options, "Options", arguments.options);
+void add_command(CLI::App& app, const Command& command, Arguments& arguments) {
+  CLI::App& parser = *app.add_subcommand(command.name, command.summary);
+  add_options(parser, command.options, "Options", arguments.options);
   for (const ChainType& type : chain_types()) {
-    CLI::App& chain = *run.add_subcommand(std::string(type.name), std::string(type.summary));
+    CLI::App& chain = *parser.add_subcommand(std::string(type.name), std::string(type.summary));
     chain.group("Chains")->parse_complete_callback([&] { arguments.chain = type.name; });
     add_options(chain, type.options, "The chain", arguments.chain_options);
-    add_options(chain, run_options, "Options", arguments.options);
+    add_options(chain, command.options, "Options", arguments.options);
     chain.footer(fmt::format("Methods:\n{}\nExample:\n  taumix run {} {}", method_table(type),
                              type.name, type.example));
   }
-  return run;
 }
 
 int dispatch(int argc, char** argv) {
@@ -82,8 +116,9 @@ int dispatch(int argc, char** argv) {
   app.footer(examples)->allow_extras()->require_subcommand(0, 1);
   app.set_version_flag("--version", "taumix " + version());
 
-  RunArguments arguments;
-  const CLI::App& run_command = add_run(app, arguments);
+  Arguments arguments;
+  const std::vector<Command> known = commands();
+  for (const Command& command : known) add_command(app, command, arguments);
   CLI::App& list_command = *app.add_subcommand("list", "show chains, methods, graphs, back ends");
   bool as_json = false;
   list_command.add_flag("--json", as_json, "print JSON in place of text");
@@ -98,13 +133,16 @@ int dispatch(int argc, char** argv) {
   }
 
   const std::vector<std::string> extras = app.remaining(true);
-  if (run_command && arguments.chain.empty()) chain_type(extras.empty() ? "" : extras.front());
+  const auto command =
+      std::ranges::find_if(known, [&](const Command& c) { return app.got_subcommand(c.name); });
+  const bool takes_chain = command != known.end();
+  if (takes_chain && arguments.chain.empty()) chain_type(extras.empty() ? "" : extras.front());
   if (!extras.empty()) {
-    throw InputError(fmt::format("{} is not expected here; see taumix {}--help",
-                                 in_quotes(extras.front()),
-                                 run_command ? fmt::format("run {} ", arguments.chain) : ""));
+    throw InputError(
+        fmt::format("{} is not expected here; see taumix {}--help", in_quotes(extras.front()),
+                    takes_chain ? fmt::format("{} {} ", command->name, arguments.chain) : ""));
   }
-  if (run_command) return run(arguments);
+  if (takes_chain) return command->perform(arguments);
   if (list_command) return list(as_json);
   std::cerr << app.help();
   return status::bad_input;

@@ -23,11 +23,14 @@ void write_to_terminal(std::string_view text) {
 }  // namespace
 
 std::string progress_line(const Progress& progress, double seconds) {
-  if (progress.in_pilot) return fmt::format("pilot runs, {} so far", duration(seconds));
+  if (progress.stage == Stage::Pilot)
+    return fmt::format("pilot runs, {} so far", duration(seconds));
   const auto filled = static_cast<int>(progress.fraction * bar_width);
-  std::string line = fmt::format("[{:{}}] {:3.0f}%  {} of {}", std::string(filled, '#'), bar_width,
-                                 100 * progress.fraction, grouped(progress.finished),
-                                 counted(progress.pairs, "pair"));
+  std::string line =
+      fmt::format("[{:{}}] {:3.0f}%  {} of {}", std::string(filled, '#'), bar_width,
+                  100 * progress.fraction, grouped(progress.finished),
+                  counted(progress.pairs, progress.stage == Stage::Lower ? "run" : "pair"));
+  if (progress.stage == Stage::Lower) line += " for the lower bound";
   if (progress.fraction > 0) {
     line += fmt::format(", {} left", duration(seconds * (1 / progress.fraction - 1)));
   }
@@ -36,11 +39,11 @@ std::string progress_line(const Progress& progress, double seconds) {
 
 void ProgressBar::update(const Progress& progress) {
   const auto now = Clock::now();
-  if (progress.in_pilot) sampling_since_ = now;
+  if (progress.stage != last_.stage || progress.finished < last_.finished) stage_start_ = now;
+  last_ = progress;
   if (now - created_ < quiet_start || isatty(STDERR_FILENO) == 0) return;
 
-  const std::chrono::duration<double> elapsed =
-      now - (progress.in_pilot ? created_ : sampling_since_);
+  const std::chrono::duration<double> elapsed = now - stage_start_;
   on_screen = true;
   write_to_terminal(fmt::format("\r{}{}", progress_line(progress, elapsed.count()), clear_to_end));
 }

@@ -1,14 +1,13 @@
 #pragma once
 
 #include <chrono>
-#include <optional>
 #include <string>
 
 #include "taumix/estimate.hpp"
 
 namespace taumix::cli {
 
-/// The line for a run that has been in its present phase for that long.
+/// The line for a run that has been in its present stage for that long.
 std::string progress_line(const Progress& progress, double seconds);
 
 /// Draws on stderr if that is a terminal, once a run has lasted long enough to need it.
@@ -27,7 +26,8 @@ class ProgressBar {
  private:
   using Clock = std::chrono::steady_clock;
   Clock::time_point created_ = Clock::now();
-  Clock::time_point sampling_since_ = created_;
+  Clock::time_point stage_start_ = created_;
+  Progress last_{.stage = Stage::Pilot};
 };
 
 }  // namespace taumix::cli

@@ -66,7 +66,7 @@ Graph read_dimacs(LineReader& lines) {
     throw InputError(fmt::format("{}: the header declares {} edges but {} follow; is it cut short?",
                                  lines.path(), declared, listed));
   }
-  return {vertices, collector.edges, collector.unequal_weights};
+  return {vertices, collector.edges, collector.weights};
 }
 
 }  // namespace taumix

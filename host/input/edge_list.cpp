@@ -19,10 +19,8 @@ struct Row {
   double weight;
 };
 
-std::string_view unquoted(std::string_view field) {
-  const bool is_quoted = field.size() >= 2 && field.starts_with('"') && field.ends_with('"');
-  return is_quoted ? field.substr(1, field.size() - 2) : field;
-}
+/// networkx ends a line with the edge's attributes, in braces.
+constexpr std::string_view attributes_begin = "{";
 
 bool is_column_name(std::string_view field) {
   constexpr std::array<std::string_view, 12> names{"source", "target", "from",  "to",
@@ -33,85 +31,49 @@ bool is_column_name(std::string_view field) {
   });
 }
 
-/// Splits the lines that are not comments, all at the separator of the first.
-class RowReader {
- public:
-  explicit RowReader(LineReader& lines) : lines_(lines) {}
+/// Such as "(0", "1]", "2:" or "--", which belong to some other notation.
+bool is_notation(std::string_view name) {
+  constexpr std::string_view brackets = "()[]";
+  const auto count = [&](char c) { return std::ranges::count(name, c); };
+  return name.find_first_not_of("-<>=:|") == std::string_view::npos || name.ends_with(':') ||
+         (name.find_first_of(brackets) != std::string_view::npos &&
+          (count('(') != count(')') || count('[') != count(']')));
+}
 
-  /// The fields of the next row; none at the end.
-  const Fields& next() {
-    fields_.clear();
-    while (const auto line = lines_.next()) {
-      if (line->find_first_of("#%") == 0) continue;
-      // networkx ends a line with the edge's attributes, in braces.
-      const std::size_t end = std::min({line->find('{'), line->find(" #"), line->size()});
-      split(line->substr(0, end));
-      attributes_ = line->substr(end);
-      if (std::ranges::any_of(fields_, [](std::string_view f) { return !f.empty(); })) break;
-      fields_.clear();
-    }
-    return fields_;
+std::optional<double> weight_in_attributes(std::string_view line) {
+  constexpr std::string_view key = "'weight':";
+  const std::size_t at = line.find(key);
+  if (at == std::string_view::npos) return 1;
+  const std::string_view rest = line.substr(at + key.size());
+  return to_real(trimmed(rest.substr(0, rest.find_first_of(",}"))));
+}
+
+Row to_row(const Fields& fields, std::string_view line, const LineReader& lines) {
+  const auto weight = fields.size() == 3 ? to_real(fields[2]) : weight_in_attributes(line);
+  if (fields.size() < 2 || fields.size() > 3 || !weight || is_notation(fields[0]) ||
+      is_notation(fields[1])) {
+    throw lines.error(
+        fmt::format("expected two vertices and perhaps a weight, not {}", in_quotes(line)));
   }
-
-  Row row() {
-    if (columns_ == 0) columns_ = fields_.size();
-    const auto weight = fields_.size() == 3 ? to_real(fields_[2]) : attribute_weight();
-    if (fields_.size() < 2 || fields_.size() > 3 || !weight || fields_[0].empty() ||
-        fields_[1].empty()) {
-      throw lines_.error(fmt::format("expected two vertices and perhaps a weight, not {}",
-                                     in_quotes(fmt::format("{}", fmt::join(fields_, " ")))));
-    }
-    if (fields_.size() != columns_) {
-      throw lines_.error(
-          fmt::format("{} columns, but the first edge has {}", fields_.size(), columns_));
-    }
-    return {fields_[0], fields_[1], *weight};
-  }
-
- private:
-  void split(std::string_view line) {
-    if (!separator_) {
-      const auto has = [&](char c) { return line.find(c) != std::string_view::npos; };
-      separator_ = has(';') ? ';' : ' ';
-      if (has(',') && !has(';') && !has('\t')) separator_ = ',';
-    }
-    if (*separator_ == ' ') {
-      split_at_spaces(line, fields_);
-    } else {
-      split_at(*separator_, line, fields_);
-    }
-    std::ranges::transform(fields_, fields_.begin(), unquoted);
-  }
-
-  std::optional<double> attribute_weight() const {
-    constexpr std::string_view key = "'weight':";
-    const std::size_t at = attributes_.find(key);
-    if (at == std::string_view::npos) return 1;
-    const std::string_view rest = attributes_.substr(at + key.size());
-    return to_real(trimmed(rest.substr(0, rest.find_first_of(",}"))));
-  }
-
-  LineReader& lines_;
-  Fields fields_;
-  std::string_view attributes_;
-  std::optional<char> separator_;
-  std::size_t columns_ = 0;
-};
+  return {fields[0], fields[1], *weight};
+}
 
 /// A header has the usual column names, or text above numbers.
 bool starts_with_header(LineReader& lines) {
-  const auto is_numeric = [](const Fields& fields) {
-    return fields.size() >= 2 && to_real(fields[0]) && to_real(fields[1]);
-  };
-  RowReader rows(lines);
+  FieldReader rows(lines, attributes_begin);
   const Fields first = rows.next();
+  const Fields& second = rows.next();
   if (first.size() < 2) return false;
   if (is_column_name(first[0]) && is_column_name(first[1])) return true;
-  if (to_real(first[0]) || to_real(first[1]) || !is_numeric(rows.next())) return false;
-  if (first.size() > 2) {
+  if (first[0] == "u" && first[1] == "v") return true;
+  if (to_real(first[0]) || to_real(first[1]) || second.size() < 2 || !to_real(second[0]) ||
+      !to_real(second[1])) {
+    return false;
+  }
+  if (first.size() > 2 && first[2] != "weight") {
     throw InputError(
-        fmt::format("{}: cannot tell the vertices' columns from the header; they must "
-                    "come first, named source and target",
+        fmt::format("{}: cannot tell the vertices' columns from the header; they must come first, "
+                    "named source and target",
                     lines.path()));
   }
   return true;
@@ -132,14 +94,20 @@ class VertexNames {
 
   u32 count() const { return static_cast<u32>(by_number_.size() + by_name_.size()); }
 
-  /// Where all vertices are numbers, renumbers them in ascending order.
-  void put_in_order(std::vector<Edge>& edges) const {
-    if (!by_name_.empty()) return;
+  /// Where all vertices are numbers, renumbers them in ascending order. Returns their labels.
+  std::vector<std::string> put_in_order(std::vector<Edge>& edges) const {
     std::vector<std::pair<u64, u32>> sorted(by_number_.begin(), by_number_.end());
     std::ranges::sort(sorted);
-    std::vector<u32> place(sorted.size());
-    for (u32 i = 0; i < sorted.size(); ++i) place[sorted[i].second] = i;
-    for (Edge& edge : edges) edge = {place[edge.u], place[edge.v]};
+    if (by_name_.empty()) {
+      std::vector<u32> place(sorted.size());
+      for (u32 i = 0; i < sorted.size(); ++i) place[std::exchange(sorted[i].second, i)] = i;
+      for (Edge& edge : edges) edge = {place[edge.u], place[edge.v]};
+      if (sorted.back().first + 1 == sorted.size()) return {};
+    }
+    std::vector<std::string> labels(count());
+    for (const auto& [number, index] : sorted) labels[index] = std::to_string(number);
+    for (const auto& [name, index] : by_name_) labels[index] = name;
+    return labels;
   }
 
  private:
@@ -162,15 +130,20 @@ bool reads_as_counts(const Row& first, std::span<const Edge> others) {
 Graph read_edge_list(LineReader& lines) {
   const bool has_header = starts_with_header(lines);
   lines.rewind();
-  RowReader rows(lines);
-  if (has_header) rows.next();
+  FieldReader rows(lines, attributes_begin);
+  std::size_t columns = has_header ? rows.next().size() : 0;
 
   VertexNames names;
   EdgeCollector collector;
   std::optional<Row> first;
   u64 first_line = 0;
-  while (!rows.next().empty()) {
-    const Row row = rows.row();
+  for (const Fields* fields = &rows.next(); !fields->empty(); fields = &rows.next()) {
+    const Row row = to_row(*fields, rows.line(), lines);
+    if (columns == 0) columns = fields->size();
+    if (fields->size() != columns) {
+      throw lines.error(
+          fmt::format("{} columns, but the first row has {}", fields->size(), columns));
+    }
     if (!first) {
       if (row.u == "e" && to_integer(row.v)) {
         throw lines.error("a DIMACS edge needs a header above it, such as 'p edge 11 20'");
@@ -188,8 +161,10 @@ Graph read_edge_list(LineReader& lines) {
         "and if it is an edge, put a line 'source target' above it",
         lines.path(), first_line, first->u, first->v));
   }
-  names.put_in_order(collector.edges);
-  return {names.count(), collector.edges, collector.unequal_weights};
+  std::vector<std::string> labels = names.put_in_order(collector.edges);
+  Graph graph(names.count(), collector.edges, collector.weights);
+  graph.set_labels(std::move(labels));
+  return graph;
 }
 
 }  // namespace taumix

@@ -20,8 +20,8 @@ void check_graph_size(double vertices, double edges) {
   }
 }
 
-Graph::Graph(u64 vertex_count, std::span<const Edge> edges, bool unequal_weights)
-    : dropped_{.unequal_weights = unequal_weights} {
+Graph::Graph(u64 vertex_count, std::span<const Edge> edges, Weights weights)
+    : dropped_{.weights = weights} {
   check_graph_size(static_cast<double>(vertex_count), static_cast<double>(edges.size()));
 
   // A counting sort by vertex. Filling each row from its end leaves `offsets_` at the beginnings.

@@ -1,6 +1,7 @@
 // The readers and generators behind load_graph.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,17 +14,18 @@ namespace taumix {
 /// Refuses a graph past the limits, before anything is allocated for it.
 void check_graph_size(double vertices, double edges);
 
-/// A file's edges so far, and whether their weights were all the same.
+/// A file's edges so far.
 struct EdgeCollector {
   std::vector<Edge> edges;
   std::optional<double> first_weight;
-  bool unequal_weights = false;
+  Weights weights = Weights::None;
 
   void add(Edge edge, double weight) {
     edges.push_back(edge);
     if (edge.u == edge.v) return;
     if (!first_weight) first_weight = weight;
-    unequal_weights |= weight != *first_weight;
+    if (weight != 1) weights = std::max(weights, Weights::Equal);
+    if (weight != *first_weight || weight <= 0) weights = Weights::Unequal;
   }
 };
 

@@ -57,6 +57,11 @@ std::string Parameters::choice(std::string_view name,
   return value;
 }
 
+std::string Parameters::path(std::string_view name) {
+  values_.emplace(name, text(name));
+  return text(name);
+}
+
 bool Parameters::flag(std::string_view name) {
   values_.emplace(name, given_.contains(name));
   return given_.contains(name);

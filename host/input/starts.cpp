@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -18,14 +20,31 @@ void append_values(std::string_view where, std::string_view line, State& state) 
   } else {
     split_at(',', line.ends_with(',') ? line.substr(0, line.size() - 1) : line, fields);
   }
-  const std::string what = fmt::format("{}: each value", where);
   for (const std::string_view field : fields) {
-    state.push_back(
-        static_cast<u32>(parse_integer(what, field, 0, std::numeric_limits<u32>::max())));
+    const auto value = to_real(field);
+    if (!value || *value < 0 || *value > std::numeric_limits<u32>::max() ||
+        *value != std::floor(*value)) {
+      throw InputError(fmt::format("{}: values count from 0, and sets and spins are 0 or 1; not {}",
+                                   where, in_quotes(field)));
+    }
+    state.push_back(static_cast<u32>(*value));
   }
 }
 
+State labelled_state(std::span<const std::string> labels, std::string_view option,
+                     std::string_view text) {
+  const auto label = std::ranges::find(labels, trimmed(text));
+  if (label == labels.end()) {
+    throw InputError(fmt::format("{} must be a label from the file, such as {}, not {}", option,
+                                 in_quotes(labels.front()), in_quotes(text)));
+  }
+  return {static_cast<u32>(label - labels.begin())};
+}
+
+}  // namespace
+
 State read_state(const Chain& chain, std::string_view option, const std::string& text) {
+  if (!chain.labels().empty()) return labelled_state(chain.labels(), option, text);
   State state;
   if (text.starts_with('@')) {
     LineReader lines(text.substr(1));
@@ -37,9 +56,9 @@ State read_state(const Chain& chain, std::string_view option, const std::string&
     append_values(option, text, state);
   }
 
-  if (state.size() != chain.size()) {
-    throw InputError(fmt::format("{} needs {}, not {}", option, counted(chain.size(), "value"),
-                                 grouped(state.size())));
+  if (state.size() != chain.state_length()) {
+    throw InputError(fmt::format("{} needs {}, not {}", option,
+                                 counted(chain.state_length(), "value"), grouped(state.size())));
   }
   if (const std::string fault = chain.fault_in(state); !fault.empty()) {
     throw InputError(fmt::format("{} is not a state of this chain: {}", option, fault));
@@ -47,7 +66,10 @@ State read_state(const Chain& chain, std::string_view option, const std::string&
   return state;
 }
 
-}  // namespace
+std::string state_name(const Chain& chain, const State& state) {
+  if (!chain.labels().empty()) return chain.labels()[state[0]];
+  return fmt::format("{}", fmt::join(state, ","));
+}
 
 Starts read_starts(const Chain& chain, const std::optional<std::string>& from,
                    const std::optional<std::string>& to) {

@@ -7,8 +7,13 @@
 
 namespace taumix {
 
-/// Each start is a comma list or @file. One that is missing is chosen far from the other.
-/// Throws InputError.
+/// From a label, a comma list or @file. Throws InputError, naming `option`.
+State read_state(const Chain& chain, std::string_view option, const std::string& text);
+
+/// As `read_state` takes it.
+std::string state_name(const Chain& chain, const State& state);
+
+/// A start that is missing is chosen far from the other.
 Starts read_starts(const Chain& chain, const std::optional<std::string>& from = {},
                    const std::optional<std::string>& to = {});
 

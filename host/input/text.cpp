@@ -21,6 +21,20 @@ constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
+/// Tabs between numbers are white space like any other; between words they protect the spaces.
+char separator_of(std::string_view row) {
+  const auto has = [&](char c) { return row.find(c) != std::string_view::npos; };
+  const bool has_words = row.find_first_not_of("0123456789+-.eE/ \t") != std::string_view::npos;
+  if (has(';')) return ';';
+  if (has('\t') && has_words && row.find(",\t") == std::string_view::npos) return '\t';
+  return has(',') ? ',' : ' ';
+}
+
+std::string_view unquoted(std::string_view field) {
+  const bool is_quoted = field.size() >= 2 && field.starts_with('"') && field.ends_with('"');
+  return is_quoted ? field.substr(1, field.size() - 2) : field;
+}
+
 template <class Number>
 std::optional<Number> to_number(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
@@ -76,6 +90,7 @@ u64 parse_integer(std::string_view what, std::string_view text, u64 least, u64 m
   if (!value && real && *real >= 0 && *real < 0x1p64 && *real == std::floor(*real)) {
     value = static_cast<u64>(*real);
   }
+  if (!value && text.find(',') != std::string_view::npos) why = "without commas";
   if (!value || *value < least || *value > most) {
     throw InputError(fmt::format("{} must be a whole number from {} to {}{}, not {}", what,
                                  grouped(least), grouped(most),
@@ -123,6 +138,25 @@ std::optional<std::string_view> LineReader::next() {
 void LineReader::rewind() {
   offset_ = text_.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
   line_number_ = 0;
+}
+
+const Fields& FieldReader::next() {
+  while (const auto line = lines_.next()) {
+    line_ = *line;
+    if (line_.find_first_of("#%") == 0) continue;
+    const auto row =
+        trimmed(line_.substr(0, std::min(line_.find_first_of(terminators_), line_.find(" #"))));
+    if (separator_ == 0) separator_ = separator_of(row);
+    if (separator_ == ' ') {
+      split_at_spaces(row, fields_);
+    } else {
+      split_at(separator_, row, fields_);
+    }
+    std::ranges::transform(fields_, fields_.begin(), unquoted);
+    if (!std::ranges::all_of(fields_, &std::string_view::empty)) return fields_;
+  }
+  fields_.clear();
+  return fields_;
 }
 
 InputError LineReader::error(std::string_view message) const {

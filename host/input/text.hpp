@@ -55,4 +55,25 @@ class LineReader {
   u64 line_number_ = 0;
 };
 
+/// The rows of a table: the lines that are neither comments nor empty, all split at the separator
+/// of the first (semicolons, tabs, commas or spaces), without the quotes around a field.
+class FieldReader {
+ public:
+  /// A row ends before any of `terminators`.
+  explicit FieldReader(LineReader& lines, std::string_view terminators = {})
+      : lines_(lines), terminators_(terminators) {}
+
+  /// None at the end. They are valid until the next call.
+  const Fields& next();
+  /// The whole of the last row's line.
+  std::string_view line() const { return line_; }
+
+ private:
+  LineReader& lines_;
+  std::string_view terminators_;
+  std::string_view line_;
+  Fields fields_;
+  char separator_ = 0;
+};
+
 }  // namespace taumix

@@ -43,6 +43,9 @@ std::string to_command(const Request& request) {
   if (request.max_steps) add("max-steps", *request.max_steps);
   if (request.max_sweeps) add("max-sweeps", *request.max_sweeps);
   if (request.seed != defaults.seed) add("seed", request.seed);
+  if (request.lower) add("lower", "");
+  if (request.lag) add("lag", *request.lag);
+  if (request.meeting_states) add("meeting-states", "");
   if (request.execution.backend) add("backend", name_of(*request.execution.backend));
   if (request.execution.threads != 0) add("threads", request.execution.threads);
   return command;

@@ -1,8 +1,7 @@
 // Result format 1, which docs/results.md describes.
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
+#include "host/output/json_parts.hpp"
 #include "host/output/names.hpp"
 #include "taumix/output.hpp"
 #include "taumix/random/stream.hpp"
@@ -11,32 +10,29 @@
 namespace taumix {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-template <class T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
+Json lagged_json(const std::optional<LagEstimate>& lagged) {
+  if (!lagged) return {};
+  return {{"time", lagged->time},
+          {"standard_error", lagged->time_error},
+          {"distance", lagged->distance},
+          {"distance_standard_error", lagged->distance_error}};
 }
 
-Json chain_json(const Result& result) {
-  Json parameters = Json::object();
-  for (const auto& parameter : result.chain.parameters) {
-    std::visit([&](const auto& value) { parameters[parameter.first] = value; }, parameter.second);
-  }
-  Json chain{{"name", result.request.chain},
-             {"title", result.chain.title},
-             {"size", result.chain.size},
-             {"parameters", parameters},
-             {"graph", nullptr}};
-  if (const auto& graph = result.chain.graph) {
-    chain["graph"] = {{"vertices", graph->vertices},
-                      {"edges", graph->edges},
-                      {"max_degree", graph->max_degree},
-                      {"repeats_dropped", graph->dropped.repeats},
-                      {"loops_dropped", graph->dropped.loops},
-                      {"weights_dropped", graph->dropped.unequal_weights}};
-  }
-  return chain;
+Json lower_json(const std::optional<LowerCurve>& curve) {
+  if (!curve) return {};
+  return {{"statistic", curve->statistic},
+          {"against", curve->against_stationary_law ? "stationary-law" : "second-start"},
+          {"reached_horizon", curve->reached_horizon},
+          {"time", curve->times},
+          {"distance", curve->distances}};
+}
+
+Json meeting_states_json(const Result& result) {
+  if (!result.request.meeting_states) return {};
+  Json list = Json::array();
+  for (const auto& [state, count] : result.meeting_states)
+    list.push_back({{"state", state}, {"count", count}});
+  return list;
 }
 
 Json bounds_json(const std::vector<Bound>& bounds) {
@@ -49,7 +45,9 @@ Json bounds_json(const std::vector<Bound>& bounds) {
     list.push_back({{"eps", bound.eps},
                     {"coupling_time", or_null(bound.coupling_time)},
                     {"upper", or_null(bound.upper)},
-                    {"lower", nullptr},
+                    {"lower", or_null(bound.lower)},
+                    {"exact", or_null(bound.exact)},
+                    {"estimate", lagged_json(bound.lagged)},
                     {"theorem", theorems.empty() ? Json() : theorems[0]["steps"]},
                     {"theorems", theorems},
                     {"pairs_needed", or_null(whole_steps(bound.pairs_needed.value_or(HUGE_VAL)))}});
@@ -100,43 +98,35 @@ Json suggestions_json(const std::vector<Suggestion>& suggestions) {
 
 }  // namespace
 
-std::string version() { return TAUMIX_VERSION; }
-
 std::string to_json(const Result& result) {
   const auto& method = result.method;
   const auto& starts = result.starts;
-  const Json document{
-      {"format", result_format},
-      {"version", version()},
+  const Json body{
       {"stream_version", stream_version},
-      {"chain", chain_json(result)},
       {"method", method ? Json(method->name) : Json()},
       {"method_kind", method ? Json(name_of(kind_in_scope(*method, result.scope))) : Json()},
       {"scope", name_of(result.scope)},
       {"seed", result.request.seed},
       {"pairs", result.sample.pairs()},
       {"max_steps", or_null(result.max_steps)},
+      {"lag", or_null(result.request.lag)},
       {"confidence", result.request.confidence},
       {"bounds", bounds_json(result.bounds)},
-      {"shortfall", result.shortfall.empty() ? Json() : Json(result.shortfall)},
+      {"shortfall", or_null(result.shortfall)},
       {"suggestions", suggestions_json(result.suggestions)},
       {"summary", summary_json(summarize(result.sample))},
       {"performance", performance_json(result.performance)},
       {"command", to_command(result.request)},
       {"input_hash", result.input_hash ? Json(fmt::format("{:016x}", *result.input_hash)) : Json()},
+      {"lower_curve", lower_json(result.lower)},
+      {"meeting_states", meeting_states_json(result)},
       {"finished_pairs", ranges_json({{0, result.sample.pairs()}})},
       {"censored", result.sample.censored()},
       {"censored_pairs", ranges_json(result.sample.censored_pairs())},
       {"starts", starts ? Json{{"from", starts->from}, {"to", starts->to}} : Json()},
       {"histogram", histogram_json(result.sample)}};
 
-  // A line for each key: indenting throughout would give every number of an array its own.
-  std::vector<std::string> lines;
-  for (const auto& item : document.items()) {
-    lines.push_back(fmt::format("  \"{}\": {}", item.key(),
-                                item.value().dump(-1, ' ', false, Json::error_handler_t::replace)));
-  }
-  return fmt::format("{{\n{}\n}}\n", fmt::join(lines, ",\n"));
+  return to_document("run", result.request, result.chain, body);
 }
 
 }  // namespace taumix

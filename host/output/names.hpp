@@ -3,6 +3,7 @@
 
 #include <string_view>
 
+#include "taumix/check.hpp"
 #include "taumix/estimate.hpp"
 
 namespace taumix {
@@ -12,7 +13,12 @@ constexpr std::string_view name_of(Backend backend) {
 }
 
 constexpr std::string_view name_of(Scope scope) {
+  if (scope == Scope::OneStart) return "one-start";
   return scope == Scope::AllStarts ? "all-starts" : "pair";
+}
+
+constexpr std::string_view name_of(Metric metric) {
+  return metric == Metric::Moves ? "moves" : "hamming";
 }
 
 constexpr std::string_view name_of(MethodKind kind) {
@@ -33,7 +39,7 @@ constexpr std::string_view name_of(MethodKind kind) {
 
 /// An extremal pair is just a pair when it is given other starts.
 constexpr MethodKind kind_in_scope(const MethodInfo& method, Scope scope) {
-  return scope == Scope::Pair ? MethodKind::Pair : method.kind;
+  return scope == Scope::AllStarts ? method.kind : MethodKind::Pair;
 }
 
 }  // namespace taumix

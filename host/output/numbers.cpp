@@ -9,6 +9,7 @@ namespace taumix {
 std::string grouped(u64 number) { return fmt::format("{}", fmt::group_digits(number)); }
 
 std::string rounded(double number) {
+  if (std::isinf(number)) return "countless";
   if (number < 100 || number >= 1e18) return fmt::format("{:.3g}", number);
   return grouped(static_cast<u64>(std::round(number)));
 }

@@ -3,96 +3,119 @@
 
 #include <algorithm>
 
-#include "host/input/text.hpp"
 #include "host/output/names.hpp"
 #include "host/output/numbers.hpp"
+#include "host/output/text_parts.hpp"
 #include "taumix/output.hpp"
 #include "taumix/statistics.hpp"
 
 namespace taumix {
 namespace {
 
-constexpr std::size_t page_width = 96;
-
-std::size_t columns(std::string_view text) {
-  return std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; });
-}
-
-std::string wrapped(std::string_view paragraph) {
-  Fields words;
-  split_at_spaces(paragraph, words);
-  std::string text;
-  std::size_t used = 0;
-  for (const std::string_view word : words) {
-    const bool fits = used + 1 + columns(word) <= page_width;
-    if (used > 0) text += fits ? ' ' : '\n';
-    used = columns(word) + (used > 0 && fits ? used + 1 : 0);
-    text += word;
-  }
-  return text + '\n';
-}
-
-std::string dropped_line(const Dropped& dropped) {
-  std::vector<std::string> parts;
-  if (dropped.repeats > 0) parts.push_back(counted(dropped.repeats, "repeated edge"));
-  if (dropped.loops > 0) parts.push_back(counted(dropped.loops, "loop"));
-  if (dropped.unequal_weights) parts.emplace_back("the edges' weights");
-  return parts.empty() ? "" : fmt::format("dropped from the file: {}\n", fmt::join(parts, ", "));
+std::string scope_phrase(const Result& result) {
+  if (result.request.lag)
+    return fmt::format("from one start, with a lag of {}", grouped(*result.request.lag));
+  return result.scope == Scope::AllStarts ? "which covers all starts" : "from one pair of starts";
 }
 
 std::string heading(const Result& result) {
-  std::string text = result.chain.title + '\n';
-  if (result.chain.graph) text += dropped_line(result.chain.graph->dropped);
+  std::string text = chain_lines(result.chain);
   if (!result.method || result.sample.pairs() == 0) return text;
 
   const Performance& performance = result.performance;
   return text + fmt::format("method {}, {} · {} · seed {} · {}, {}, {}\n", result.method->name,
-                            result.scope == Scope::AllStarts ? "which covers all starts"
-                                                             : "from one pair of starts",
-                            counted(result.sample.pairs(), "pair"), result.request.seed,
-                            name_of(performance.backend),
+                            scope_phrase(result), counted(result.sample.pairs(), "pair"),
+                            result.request.seed, name_of(performance.backend),
                             performance.backend == Backend::Cpu
                                 ? counted(performance.threads, "thread")
                                 : performance.device,
                             duration(performance.seconds));
 }
 
-std::string bound_line(const Result& result, const Bound& bound) {
-  const bool certified = result.scope == Scope::AllStarts;
-  const std::string name = fmt::format("{}({})", certified ? "τ" : "T", bound.eps);
-  if (const auto steps = certified ? bound.upper : bound.coupling_time) {
-    return fmt::format("  {} ≤ {} ({} sweeps){}", name, counted(*steps, "step"),
-                       rounded(static_cast<double>(*steps) / result.chain.size),
+std::string mixing_line(const Result& result, const Bound& bound) {
+  const std::string tau = fmt::format("τ({})", bound.eps);
+  if (bound.upper) {
+    return fmt::format("  {}{} ≤ {}{}", bound.lower ? grouped(*bound.lower) + " ≤ " : "", tau,
+                       steps_and_sweeps(*bound.upper, result.chain),
                        bound.pairs_needed ? " *" : "");
   }
-  if (bound.pairs_needed && !certified) {
-    return fmt::format("  {}: needs {} pairs", name, rounded(*bound.pairs_needed));
-  }
-  return fmt::format("  {}: no sampled bound", name);
+  if (!bound.lower) return fmt::format("  {}: no sampled bound", tau);
+  return fmt::format("  {} ≥ {}", tau, steps_and_sweeps(*bound.lower, result.chain));
 }
 
-std::string bounds_table(const Result& result) {
-  const bool certified = result.scope == Scope::AllStarts;
-  const bool has_theorem =
-      std::ranges::any_of(result.bounds, [](const Bound& b) { return !b.theorems.empty(); });
-  if (result.sample.pairs() == 0 && !has_theorem) return {};
-
-  std::vector<std::string> lines{fmt::format(
-      "{}, with {:.15g}% confidence", certified ? "mixing time" : "coupling time of this pair",
-      100 * result.request.confidence)};
-  for (const Bound& bound : result.bounds) lines.push_back(bound_line(result, bound));
-  if (has_theorem) {
-    const std::size_t width = columns(std::ranges::max(lines, {}, columns)) + 6;
-    const auto append = [&](std::string& line, const std::string& cell) {
-      line += std::string(width - columns(line), ' ') + cell;
-    };
-    append(lines[0], certified ? "theorem" : "theorem, for all starts");
-    for (std::size_t i = 0; i < result.bounds.size(); ++i) {
-      const auto& theorems = result.bounds[i].theorems;
-      if (!theorems.empty()) append(lines[i + 1], grouped(theorems.front().steps));
-    }
+std::string pair_line(const Result& result, const Bound& bound) {
+  const std::string name = fmt::format("  {}({})", result.request.lag ? "t" : "T", bound.eps);
+  if (bound.pairs_needed)
+    return fmt::format("{}: needs {} pairs", name, rounded(*bound.pairs_needed));
+  if (const auto& lagged = bound.lagged) {
+    return fmt::format("{} ≈ {} ± {} steps, at a distance of {:.3g} ± {:.2g}", name,
+                       grouped(lagged->time), rounded(lagged->time_error), lagged->distance,
+                       lagged->distance_error);
   }
-  return fmt::format("{}\n", fmt::join(lines, "\n"));
+  if (result.request.lag) return name + ": no estimate";
+  if (!bound.coupling_time) return name + ": no sampled bound";
+  return fmt::format("{} ≤ {}", name, steps_and_sweeps(*bound.coupling_time, result.chain));
+}
+
+std::string bounds_table(const Result& result, std::vector<std::string> headings,
+                         std::string (*line)(const Result&, const Bound&)) {
+  std::vector<std::vector<std::string>> rows{std::move(headings)};
+  for (const Bound& bound : result.bounds) {
+    rows.push_back({line(result, bound), bound.exact ? grouped(*bound.exact) : "",
+                    bound.theorems.empty() ? "" : grouped(bound.theorems.front().steps)});
+  }
+  return aligned(rows);
+}
+
+std::string with_confidence(std::string_view subject, const Result& result) {
+  return fmt::format("{}, with {:.15g}% confidence", subject,
+                     std::min(100 * result.request.confidence, 100 - 1e-13));
+}
+
+std::string mixing_table(const Result& result) {
+  const bool has_figure = std::ranges::any_of(
+      result.bounds, [](const Bound& bound) { return bound.exact || !bound.theorems.empty(); });
+  const bool certified = result.scope == Scope::AllStarts;
+  if (!result.lower && !(certified && (result.sample.pairs() > 0 || has_figure))) return {};
+  if (!certified)
+    return bounds_table(result, {with_confidence("mixing time", result)}, mixing_line);
+  return bounds_table(result, {with_confidence("mixing time", result), "exact", "theorem"},
+                      mixing_line);
+}
+
+std::string pair_table(const Result& result) {
+  if (result.scope == Scope::AllStarts) return {};
+  if (result.scope == Scope::OneStart) {
+    return bounds_table(result, {"estimated time to mix from this start", "exact", "theorem"},
+                        pair_line);
+  }
+  return bounds_table(
+      result, {with_confidence("coupling time of this pair", result), "exact τ", "theorem on τ"},
+      pair_line);
+}
+
+std::string lower_note(const Result& result) {
+  if (!result.lower) return {};
+  return wrapped(fmt::format(
+      "The lower bound tests {}, {}.{}", result.lower->statistic,
+      result.lower->against_stationary_law ? "against its stationary law" : "from two starts",
+      result.lower->reached_horizon
+          ? " The test still succeeded at its last time, so a larger --max-steps may raise it."
+          : ""));
+}
+
+std::string meeting_states_table(const Result& result) {
+  if (result.meeting_states.empty()) return {};
+  constexpr std::size_t shown = 10;
+  std::vector<MeetingState> states = result.meeting_states;
+  std::ranges::stable_sort(states, std::greater(), &MeetingState::count);
+  std::vector<std::vector<std::string>> rows{{"met in state", "pairs"}};
+  for (std::size_t i = 0; i < std::min(shown, states.size()); ++i) {
+    rows.push_back({"  " + states[i].state, grouped(states[i].count)});
+  }
+  if (states.size() > shown)
+    rows.push_back({fmt::format("  and {} more", states.size() - shown), ""});
+  return aligned(rows) + "The state in which copies meet is not a sample from π.\n";
 }
 
 std::string extrapolation_note(const Result& result) {
@@ -105,6 +128,10 @@ std::string extrapolation_note(const Result& result) {
       "* By submultiplicativity, which is rigorous but loose. A direct bound needs {} pairs.",
       rounded(needed)));
 }
+
+constexpr std::string_view lag_caveat =
+    "This is an estimate and not a certificate. It is for this start alone, and a rare long run "
+    "that was not seen could raise it by any amount. A larger --lag usually lowers it.";
 
 std::string_view meaning_of_time(MethodKind kind) {
   switch (kind) {
@@ -138,7 +165,9 @@ std::string times_paragraph(const Result& result) {
                      censored == 0 ? "none censored"
                                    : fmt::format("{} censored at {}", grouped(censored),
                                                  counted(result.max_steps.value_or(0), "step")),
-                     wrapped(meaning_of_time(kind_in_scope(*result.method, result.scope))));
+                     wrapped(result.scope == Scope::OneStart
+                                 ? lag_caveat
+                                 : meaning_of_time(kind_in_scope(*result.method, result.scope))));
 }
 
 std::string shortfall_paragraph(const Result& result) {
@@ -153,11 +182,10 @@ std::string shortfall_paragraph(const Result& result) {
 }  // namespace
 
 std::string to_text(const Result& result) {
-  std::vector<std::string> paragraphs{heading(result),
-                                      bounds_table(result) + extrapolation_note(result),
-                                      times_paragraph(result), shortfall_paragraph(result)};
-  std::erase(paragraphs, "");
-  return fmt::format("{}", fmt::join(paragraphs, "\n"));
+  return join_paragraphs({heading(result), pair_table(result),
+                          mixing_table(result) + extrapolation_note(result),
+                          times_paragraph(result) + lower_note(result),
+                          meeting_states_table(result), shortfall_paragraph(result)});
 }
 
 }  // namespace taumix

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "host/output/numbers.hpp"
+#include "host/run/request.hpp"
 #include "taumix/statistics.hpp"
 
 namespace taumix {
@@ -27,7 +28,7 @@ void explain_censoring(u64 cap, Result& result) {
                   counted(result.sample.pairs(), "pair"), counted(cap, "step"), not_a_proof);
   result.suggestions.push_back({"to go further", with_larger_cap(result.request, cap)});
   if (result.scope == Scope::AllStarts && result.sample.curve().empty()) {
-    suggest_pair_method(result);
+    suggest_alternatives(result);
   }
 }
 
@@ -43,7 +44,7 @@ void explain_too_few_pairs(double eps, double needed, Result& result) {
 
 std::vector<Bound> proved_bounds(const Chain& chain, const Request& request) {
   std::vector<Bound> bounds;
-  for (const double eps : request.eps.empty() ? std::vector{0.25, 0.01} : request.eps) {
+  for (const double eps : eps_of(request)) {
     Bound& bound = bounds.emplace_back();
     bound.eps = eps;
     for (const Theorem& theorem : chain.theorems(eps)) {
@@ -58,7 +59,7 @@ std::vector<Bound> proved_bounds(const Chain& chain, const Request& request) {
 
 void draw_conclusions(Result& result) {
   const Sample& sample = result.sample;
-  const double alpha = 1 - result.request.confidence;
+  const double alpha = alpha_of(result.request);
   const bool certified = result.scope == Scope::AllStarts;
   bool lacks_answer = false;
   const Bound* most_demanding = nullptr;
@@ -69,7 +70,8 @@ void draw_conclusions(Result& result) {
     if (allowed_survivors(sample.pairs(), bound.eps, alpha)) {
       bound.coupling_time = quantile_bound(sample, bound.eps, alpha);
       if (certified) bound.upper = bound.coupling_time;
-      lacks_answer |= !bound.coupling_time;
+      if (result.request.lag) bound.lagged = lag_estimate(sample, *result.request.lag, bound.eps);
+      lacks_answer |= result.request.lag ? !bound.lagged : !bound.coupling_time;
       continue;
     }
     bound.pairs_needed = pairs_needed(bound.eps, alpha);
@@ -101,16 +103,29 @@ void explain_giving_up(std::span<const MethodInfo> tried, std::span<const u64> b
   Request further = with_larger_cap(result.request, std::ranges::max(budgets));
   further.pairs = std::min<u64>(further.pairs, 100);
   result.suggestions.push_back({"to go further", further});
-  if (result.scope == Scope::AllStarts) suggest_pair_method(result);
+  if (result.scope == Scope::AllStarts) suggest_alternatives(result);
 }
 
-void suggest_pair_method(Result& result) {
+void suggest_alternatives(Result& result) {
   const auto& methods = chain_type(result.request.chain).methods;
-  const auto method = std::ranges::find(methods, MethodKind::Pair, &MethodInfo::kind);
-  if (method == methods.end()) return;
-  Request pair = result.request;
-  pair.method = method->name;
-  result.suggestions.push_back({"to time one pair of starts, which bounds no mixing time", pair});
+  const auto suggest = [&](const char* purpose, const auto& change) {
+    result.suggestions.push_back({purpose, result.request});
+    change(result.suggestions.back().request);
+  };
+  if (!result.request.method.empty() &&
+      std::ranges::count_if(methods, &MethodInfo::is_certificate) > 1) {
+    suggest("with the other certificates", [](Request& request) { request.method.clear(); });
+  }
+  if (!result.request.lower) {
+    suggest("for a lower bound", [](Request& request) { request.lower = true; });
+  }
+  const auto pair = std::ranges::find(methods, MethodKind::Pair, &MethodInfo::kind);
+  if (pair == methods.end()) return;
+  suggest("for an estimate from one start, which is no certificate", [&](Request& request) {
+    request.method = pair->name;
+    request.lag = u64{100} * result.chain.size;
+    request.lower = false;
+  });
 }
 
 }  // namespace taumix

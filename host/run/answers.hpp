@@ -18,7 +18,7 @@ void draw_conclusions(Result& result);
 void explain_giving_up(std::span<const MethodInfo> tried, std::span<const u64> budgets,
                        Result& result);
 
-/// Where certificates fail, offers the chain's best pair method, if it has one.
-void suggest_pair_method(Result& result);
+/// What else there is where a certificate fails.
+void suggest_alternatives(Result& result);
 
 }  // namespace taumix

@@ -5,53 +5,38 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/exact/solver.hpp"
 #include "host/input/starts.hpp"
-#include "host/input/text.hpp"
+#include "host/output/numbers.hpp"
 #include "host/run/answers.hpp"
+#include "host/run/lower.hpp"
 #include "host/run/pilot.hpp"
+#include "host/run/request.hpp"
 #include "host/run/sampling.hpp"
 
 namespace taumix {
 namespace {
 
-/// Goes through the option parsers, so that a caller gets the messages that a user would.
-void check_ranges(const Request& request) {
-  for (const double eps : request.eps) parse_real("--eps", fmt::to_string(eps), 0, 1);
-  parse_real("--confidence", fmt::to_string(request.confidence), 0, 1);
-  parse_integer("--pairs", fmt::to_string(request.pairs), 1, max_pairs);
-  parse_integer("--max-steps", fmt::to_string(request.max_steps.value_or(1)), 1, max_step_cap);
-  parse_real("--max-sweeps", fmt::to_string(request.max_sweeps.value_or(1)), 0,
-             static_cast<double>(max_step_cap));
-  parse_integer("--threads", fmt::to_string(request.execution.threads), 0, max_threads);
-  if (request.max_steps && request.max_sweeps) {
-    throw InputError("give --max-steps or --max-sweeps, not both");
-  }
-}
+/// What `run` spends on the exact value: well under a second.
+constexpr SolverLimits cheap{.states = 1024, .work = 6e8, .dbar_work = 0};
+
+/// A run beyond this many steps' cost for each thread takes minutes.
+constexpr double long_run = 5e10;
 
 std::optional<u64> explicit_cap(const Request& request, const Chain& chain) {
   if (!request.max_sweeps) return request.max_steps;
-  const double steps = std::round(*request.max_sweeps * chain.size());
-  return static_cast<u64>(std::clamp(steps, 1.0, static_cast<double>(max_step_cap)));
-}
-
-ChainSummary summarize(const Chain& chain, const Parameters& parameters) {
-  ChainSummary summary{chain.title(), chain.size(), parameters.values(), std::nullopt};
-  if (const Graph* graph = chain.graph()) {
-    summary.graph = {graph->vertex_count(), graph->edge_count(), graph->max_degree(),
-                     graph->dropped()};
-  }
-  return summary;
+  return to_steps(std::round(*request.max_sweeps * chain.size()));
 }
 
 /// The method asked for; else the best that takes the given starts; else every certificate.
 std::vector<MethodInfo> wanted_methods(const ChainType& type, const Request& request) {
-  const bool has_starts = request.from || request.to;
+  const bool has_starts = request.from || request.to || request.lag;
   if (!request.method.empty()) {
     const MethodInfo& method = type.method(request.method);
     if (has_starts && !method.has_starts()) {
-      throw InputError(
-          fmt::format("{} covers all starts, so it takes no --from or --to; choose a pair method",
-                      method.name));
+      throw InputError(fmt::format(
+          "{} covers all starts, so it takes no --from, --to or --lag; choose a pair method",
+          method.name));
     }
     return {method};
   }
@@ -69,52 +54,107 @@ std::string drop_inapplicable(const Chain& chain, std::vector<MethodInfo>& metho
     if (!obstacle.empty()) obstacles.push_back(obstacle);
     return !obstacle.empty();
   });
+  if (methods.size() > 1) {
+    std::erase_if(methods,
+                  [&](const MethodInfo& method) { return chain.outlook(method.name).never_meets; });
+  }
   return fmt::format("{}", fmt::join(obstacles, "; "));
 }
 
 void settle_starts(const Chain& chain, const MethodInfo& method, Result& result) {
   if (!method.has_starts()) return;
-  result.starts = read_starts(chain, result.request.from, result.request.to);
+  const Request& request = result.request;
+  if (request.lag) {
+    const State start =
+        request.from ? read_state(chain, "--from", *request.from) : chain.default_start();
+    result.starts = {start, start};
+    result.scope = Scope::OneStart;
+    return;
+  }
+  result.starts = read_starts(chain, request.from, request.to);
   const bool proved_slowest =
       method.kind == MethodKind::ExtremalPair && result.starts == read_starts(chain);
   if (!proved_slowest) result.scope = Scope::Pair;
 }
 
-void run_best(const Chain& chain, const std::vector<MethodInfo>& methods, const Observer& observer,
-              Result& result) {
-  const auto cap = explicit_cap(result.request, chain);
-  PilotChoice choice{methods.front(), cap.value_or(0), static_cast<double>(cap.value_or(0))};
-  if (!cap || methods.size() > 1) {
-    const PilotReport pilot =
-        run_pilot(chain, methods, result.starts.value_or(Starts{}), cap, result.request, observer);
-    if (!pilot.choice && !cap) {
-      explain_giving_up(methods, pilot.budgets, result);
-      return;
-    }
-    choice = pilot.choice.value_or(choice);
+void warn_if_long(const Chain& chain, const PilotReport& pilot, const Observer& observer,
+                  const Result& result) {
+  if (!pilot.times || !observer.notice || result.performance.backend != Backend::Cpu) return;
+  const double steps = pilot.times->mean * static_cast<double>(result.request.pairs);
+  if (steps * chain.outlook(pilot.method.name).step_cost > long_run * result.performance.threads) {
+    observer.notice(fmt::format(
+        "these {} need about {:.0e} steps, which takes minutes or more; fewer --pairs are quicker",
+        counted(result.request.pairs, "pair"), steps));
   }
-  const u64 max_steps = cap.value_or(choice.max_steps);
-  result.method = choice.method;
+}
+
+/// Returns the pilot's times, if it has any.
+std::optional<PilotTimes> run_best(const Chain& chain, const std::vector<MethodInfo>& methods,
+                                   const Observer& observer, Result& result) {
+  const auto cap = explicit_cap(result.request, chain);
+  PilotReport pilot{methods.front(), {}, {}};
+  if (!cap || methods.size() > 1) {
+    pilot =
+        run_pilot(chain, methods, result.starts.value_or(Starts{}), cap, result.request, observer);
+  }
+  if (!cap && !pilot.times) {
+    explain_giving_up(methods, pilot.budgets, result);
+    return std::nullopt;
+  }
+  warn_if_long(chain, pilot, observer, result);
+
+  const u64 max_steps = cap ? *cap : pilot.times.value_or(PilotTimes{}).cap();
+  result.method = pilot.method;
   result.max_steps = max_steps;
-  take_sample(chain, choice.method, max_steps, choice.mean_steps, observer, result);
+  take_sample(chain, pilot.method, max_steps,
+              pilot.times ? pilot.times->mean : static_cast<double>(max_steps), observer, result);
   draw_conclusions(result);
+  return pilot.times;
+}
+
+/// Fixed before any of the lower bound's runs, and never by the sampled upper bound.
+u64 lower_horizon(const Chain& chain, const std::optional<PilotTimes>& pilot,
+                  const Result& result) {
+  if (const auto cap = explicit_cap(result.request, chain)) return *cap;
+  if (pilot && result.scope == Scope::AllStarts) return 4 * pilot->longest;
+  // Nothing says when to stop, so the runs get a few seconds' work, or a few sweeps.
+  const double step_cost =
+      chain.outlook(chain_type(result.request.chain).methods.back().name).step_cost;
+  return to_steps(
+      std::max(2e9 / step_cost / static_cast<double>(result.request.pairs), 4.0 * chain.size()));
+}
+
+void add_exact_times(const Chain& chain, Result& result) {
+  std::vector<double> eps = eps_of(result.request);
+  std::erase_if(eps, [](double each) { return each < smallest_exact_eps; });
+  std::optional<State> start;
+  if (result.scope == Scope::OneStart && result.starts) start = result.starts->from;
+  ExactResult exact;
+  try {
+    solve_exactly(chain, start, eps, threads_of(result.request), cheap, exact);
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): whatever was found by then stands
+  }
+  for (Bound& bound : result.bounds) {
+    const auto found = std::ranges::find(exact.bounds, bound.eps, &ExactBound::eps);
+    if (found != exact.bounds.end() && !found->approximate) bound.exact = found->time;
+  }
 }
 
 }  // namespace
 
 Result estimate(const Request& request, const Observer& observer) {
-  check_ranges(request);
-  const ChainType& type = chain_type(request.chain);
-  std::vector<MethodInfo> methods = wanted_methods(type, request);
-  Parameters parameters(type.options, request.options, request.graph);
-  const auto chain = type.create(parameters);
+  std::vector<MethodInfo> methods = wanted_methods(chain_type(request.chain), request);
+  const auto [chain, summary] = load_chain(request);
+  if (request.meeting_states && chain->matrix() == nullptr) {
+    throw InputError("--meeting-states is for matrix and graph-walk");
+  }
 
   const std::string obstacles = drop_inapplicable(*chain, methods);
   if (methods.empty() && !request.method.empty()) throw InputError(obstacles);
 
   Result result;
   result.request = request;
-  result.chain = summarize(*chain, parameters);
+  result.chain = summary;
   result.bounds = proved_bounds(*chain, request);
   if (methods.size() == 1) {
     result.method = methods.front();
@@ -123,13 +163,19 @@ Result estimate(const Request& request, const Observer& observer) {
   result.performance = choose_backend(request, observer);
 
   if (const std::string defect = chain->defect(); !defect.empty()) {
-    result.shortfall = fmt::format("The chain cannot converge: {}.", defect);
-  } else if (methods.empty()) {
-    result.shortfall = fmt::format("No certificate applies: {}.", obstacles);
-    suggest_pair_method(result);
-  } else {
-    run_best(*chain, methods, observer, result);
+    result.shortfall = cannot_converge(defect);
+    return result;
   }
+  std::optional<PilotTimes> pilot;
+  if (methods.empty()) {
+    result.shortfall = fmt::format("No certificate applies: {}.", obstacles);
+    suggest_alternatives(result);
+  } else {
+    pilot = run_best(*chain, methods, observer, result);
+  }
+  if (request.lower)
+    bound_from_below(*chain, lower_horizon(*chain, pilot, result), observer, result);
+  if (request.exact_if_cheap) add_exact_times(*chain, result);
   return result;
 }
 

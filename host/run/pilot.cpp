@@ -15,76 +15,88 @@ constexpr PairRange followers{4, 32};
 
 /// What one run may cost, in the unit of Outlook::step_cost: about a quarter of a second.
 constexpr double work_per_run = 1.5e8;
-/// However large the instance, a run gets this many times the n·ln n of a rapidly mixing chain.
+/// A large instance gets up to this many times the n·ln n of a rapidly mixing chain, for as long as
+/// a fourfold limit leaves at most `progress` times as many cells unsettled.
 constexpr double rapid_mixing_allowance = 24;
+constexpr double progress = 0.9;
 
-/// The cap is this many times the pilot's longest run, and no less than the floor.
 constexpr double cap_margin = 1000;
 constexpr double cap_floor = 1e6;
 
-u64 to_steps(double steps) {
-  return static_cast<u64>(std::clamp(steps, 1.0, static_cast<double>(max_step_cap)));
-}
+struct Candidate {
+  Program program;
+  u64 sure_budget;
+  u64 budget;
+  double unsettled = HUGE_VAL;  // of the last scouts
+};
 
-double coupon_time(const Chain& chain) { return chain.size() * std::log(chain.size() + 1.0); }
-
-u64 default_budget(const Chain& chain, const MethodInfo& method) {
+Candidate make_candidate(const Chain& chain, const MethodInfo& method, const Starts& starts,
+                         std::optional<u64> cap, Memory& memory) {
   const Outlook outlook = chain.outlook(method.name);
+  const double n = chain.size();
   // With few cells, steps wait for each other and often touch the witness.
-  const double step_cost = outlook.step_cost * (1 + 16.0 / chain.size());
-  return to_steps(std::max({work_per_run / step_cost, outlook.meets_within,
-                            rapid_mixing_allowance * coupon_time(chain)}));
+  const double step_cost = outlook.step_cost + 24 / n;
+  const u64 sure = to_steps(std::max(work_per_run / step_cost, outlook.meets_within));
+  const u64 most = std::max(sure, to_steps(rapid_mixing_allowance * n * std::log(n + 1)));
+  return {chain.program(method.name, starts, memory), cap.value_or(sure), cap.value_or(most)};
 }
 
 /// The pilot stays on the CPU: it has too few pairs for a GPU, and would get the same times there.
 class Trials {
  public:
-  Trials(const Chain& chain, std::span<const MethodInfo> candidates, const Starts& starts,
-         const Request& request, const Observer& observer)
-      : seed_(derived_key(request.seed, Purpose::Pilot)),
-        threads_(request.execution.threads),
-        observer_(observer) {
-    for (const MethodInfo& method : candidates) {
-      programs_.push_back(chain.program(method.name, starts, host_));
+  Trials(const Request& request, const Observer& observer, Memory& host)
+      : request_(request), observer_(observer), host_(host) {}
+
+  /// Whether a scout meets within the limit. If they have stalled, it cuts the budget.
+  bool scout(Candidate& candidate, u64 limit) {
+    if (!run(candidate, scouts, limit).curve().empty()) return true;
+    const auto unsettled = static_cast<double>(last_tally_.unsettled);
+    if (unsettled > progress * candidate.unsettled && limit >= candidate.sure_budget) {
+      candidate.budget = limit;
     }
-  }
-
-  /// The scouts' sample, if any of them met.
-  std::optional<Sample> scout(std::size_t candidate, u64 limit) {
-    Sample sample = run(candidate, scouts, limit);
-    return sample.curve().empty() ? std::nullopt : std::optional(std::move(sample));
-  }
-
-  Sample run(std::size_t candidate, PairRange pairs, u64 limit) {
-    return run_job(programs_[candidate], host_, {seed_, pairs, limit},
-                   {.backend = Backend::Cpu, .threads = threads_}, [&](const Tally& /*tally*/) {
-                     if (observer_.progress) observer_.progress({.in_pilot = true});
-                   });
+    candidate.unsettled = unsettled;
+    return false;
   }
 
   /// All the pilot's pairs, if the scouts give hope and at least half meet.
-  std::optional<Sample> complete(std::size_t candidate, u64 limit) {
-    auto sample = scout(candidate, limit);
-    if (!sample) return std::nullopt;
-    *sample += run(candidate, followers, limit);
-    return 2 * sample->censored() <= sample->pairs() ? sample : std::nullopt;
+  std::optional<Sample> complete(const Candidate& candidate, u64 limit) {
+    Sample sample = run(candidate, scouts, limit);
+    if (sample.curve().empty()) return std::nullopt;
+    sample += run(candidate, followers, limit);
+    return 2 * sample.censored() <= sample.pairs() ? std::optional(sample) : std::nullopt;
   }
 
  private:
-  u64 seed_;
-  u32 threads_;
+  Sample run(const Candidate& candidate, PairRange pairs, u64 limit) {
+    const Job job{derived_key(request_.seed, Purpose::Pilot), pairs, limit,
+                  request_.lag.value_or(0)};
+    return run_job(candidate.program, host_, job,
+                   {.backend = Backend::Cpu, .threads = request_.execution.threads},
+                   [&](const Tally& tally) {
+                     last_tally_ = tally;
+                     if (observer_.progress) observer_.progress({.stage = Stage::Pilot});
+                   });
+  }
+
+  const Request& request_;
   const Observer& observer_;
-  Memory host_;
-  std::vector<Program> programs_;
+  Memory& host_;
+  Tally last_tally_;
 };
 
 /// The first candidate with a scout that meets, under limits that grow fourfold: one that never
 /// meets must not use up its budget while another would meet at once.
-std::optional<std::size_t> find_leader(Trials& trials, const std::vector<u64>& budgets, u64 limit) {
-  if (budgets.size() == 1) return 0;
-  for (u64 reached = 0; reached < std::ranges::max(budgets); reached = limit, limit *= 4) {
-    for (std::size_t i = 0; i < budgets.size(); ++i) {
-      if (reached < budgets[i] && trials.scout(i, std::min(limit, budgets[i]))) return i;
+std::optional<std::size_t> find_leader(Trials& trials, std::span<Candidate> candidates, u64 limit) {
+  const auto largest_budget = [&] {
+    return std::ranges::max_element(candidates, {}, &Candidate::budget)->budget;
+  };
+  for (u64 reached = 0; reached < largest_budget(); reached = limit, limit *= 4) {
+    for (std::size_t i = 0; i < candidates.size(); ++i) {
+      Candidate& candidate = candidates[i];
+      if (reached < candidate.budget &&
+          trials.scout(candidate, std::min(limit, candidate.budget))) {
+        return i;
+      }
     }
   }
   return std::nullopt;
@@ -92,35 +104,43 @@ std::optional<std::size_t> find_leader(Trials& trials, const std::vector<u64>& b
 
 }  // namespace
 
-PilotReport run_pilot(const Chain& chain, std::span<const MethodInfo> candidates,
-                      const Starts& starts, std::optional<u64> cap, const Request& request,
-                      const Observer& observer) {
-  PilotReport report;
-  for (const MethodInfo& method : candidates) {
-    report.budgets.push_back(cap ? *cap : default_budget(chain, method));
+u64 to_steps(double steps) {
+  return static_cast<u64>(std::clamp(steps, 1.0, static_cast<double>(max_step_cap)));
+}
+
+u64 PilotTimes::cap() const {
+  return to_steps(std::max(cap_margin * static_cast<double>(longest), cap_floor));
+}
+
+PilotReport run_pilot(const Chain& chain, std::span<const MethodInfo> methods, const Starts& starts,
+                      std::optional<u64> cap, const Request& request, const Observer& observer) {
+  Memory host;
+  std::vector<Candidate> candidates;
+  for (const MethodInfo& method : methods) {
+    candidates.push_back(make_candidate(chain, method, starts, cap, host));
   }
-  Trials trials(chain, candidates, starts, request, observer);
-  const auto leader = find_leader(trials, report.budgets, to_steps(8 * coupon_time(chain)));
+  Trials trials(request, observer, host);
+  const u64 first_limit = std::min(u64{4} * chain.size(), candidates.front().sure_budget);
+  const auto leader = find_leader(trials, candidates, first_limit);
+
+  PilotReport report{.method = methods[leader.value_or(0)], .times = {}, .budgets = {}};
+  for (const Candidate& candidate : candidates) report.budgets.push_back(candidate.budget);
   if (!leader) return report;
 
   // The leader goes first, so that the others need only be followed for as long as they could win.
-  std::vector<std::size_t> order{*leader};
-  for (std::size_t i = 0; i < candidates.size(); ++i) {
-    if (i != *leader) order.push_back(i);
-  }
-  u64 rival_limit = max_step_cap;
-  for (const std::size_t i : order) {
-    const u64 limit = std::min(report.budgets[i], rival_limit);
-    const auto sample = trials.complete(i, limit);
+  for (std::size_t turn = 0; turn < candidates.size(); ++turn) {
+    const std::size_t i = (*leader + turn) % candidates.size();
+    const u64 limit =
+        std::min(candidates[i].budget, report.times ? 2 * report.times->longest + 1 : max_step_cap);
+    const auto sample = trials.complete(candidates[i], limit);
     if (!sample) continue;
 
     // A censored run is taken to need twice its limit.
     const double mean =
         static_cast<double>(sample->total_steps(2 * limit)) / static_cast<double>(sample->pairs());
-    if (report.choice && mean >= report.choice->mean_steps) continue;
-    const auto longest = static_cast<double>(sample->curve().back().time);
-    report.choice = {candidates[i], to_steps(std::max(cap_margin * longest, cap_floor)), mean};
-    rival_limit = to_steps(2 * longest);
+    if (report.times && mean >= report.times->mean) continue;
+    report.method = methods[i];
+    report.times = {mean, sample->curve().back().time};
   }
   return report;
 }

@@ -11,20 +11,25 @@
 
 namespace taumix {
 
-struct PilotChoice {
-  MethodInfo method;
-  u64 max_steps;
-  double mean_steps;
+struct PilotTimes {
+  double mean;
+  u64 longest;
+
+  /// So generous that a chain which meets is not censored.
+  u64 cap() const;
 };
 
 struct PilotReport {
-  std::optional<PilotChoice> choice;  // empty if it gave up
-  std::vector<u64> budgets;           // the steps that a run of each candidate was allowed
+  MethodInfo method;                // the best, or failing that the least hopeless
+  std::optional<PilotTimes> times;  // of that method; empty if the pilot gave up
+  std::vector<u64> budgets;         // the steps that a run of each candidate was allowed
 };
 
 /// A cap, if given, replaces the budgets.
-PilotReport run_pilot(const Chain& chain, std::span<const MethodInfo> candidates,
-                      const Starts& starts, std::optional<u64> cap, const Request& request,
-                      const Observer& observer);
+PilotReport run_pilot(const Chain& chain, std::span<const MethodInfo> methods, const Starts& starts,
+                      std::optional<u64> cap, const Request& request, const Observer& observer);
+
+/// Rounds down into the range of a cap.
+u64 to_steps(double steps);
 
 }  // namespace taumix

@@ -1,9 +1,12 @@
 #include "host/run/sampling.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <boost/crc.hpp>
 #include <chrono>
 
+#include "host/input/starts.hpp"
+#include "host/run/request.hpp"
 #include "kernels/executor.hpp"
 
 namespace taumix {
@@ -17,6 +20,12 @@ u64 hash_input(const Chain& chain, const Starts& starts, const Draws& draws) {
   if (const Graph* graph = chain.graph()) {
     add(graph->offsets());
     add(graph->neighbor_table());
+  }
+  if (const Transitions* matrix = chain.matrix()) {
+    for (u32 x = 0; x < matrix->size(); ++x) {
+      for (const auto& [y, probability] : matrix->row(x))
+        add(std::array{join_halves(x, y), std::bit_cast<u64>(probability)});
+    }
   }
   add(starts.from);
   add(starts.to);
@@ -44,10 +53,16 @@ Performance choose_backend(const Request& request, const Observer& observer) {
     if (execution.backend) throw InputError("--backend cuda needs a GPU, but " + gpu.description);
     if (gpu.present && observer.notice) observer.notice("using the CPU, as " + gpu.description);
   }
-  const u64 threads = execution.threads != 0 ? execution.threads : allowed_threads();
   return {.backend = Backend::Cpu,
           .device = simd_target(),
-          .threads = static_cast<u32>(std::min(threads, request.pairs))};
+          .threads = static_cast<u32>(std::min<u64>(threads_of(request), request.pairs))};
+}
+
+Listener progress_of(Stage stage, u64 pairs, double expected_steps, const Observer& observer) {
+  if (!observer.progress) return {};
+  return [=, &observer](const Tally& tally) {
+    observer.progress({stage, tally.finished, pairs, fraction_done(tally, pairs, expected_steps)});
+  };
 }
 
 void take_sample(const Chain& chain, const MethodInfo& method, u64 cap, double expected_steps,
@@ -59,18 +74,21 @@ void take_sample(const Chain& chain, const MethodInfo& method, u64 cap, double e
   const Program program = chain.program(method.name, starts, *memory);
   result.input_hash = hash_input(chain, starts, program.draws);
 
-  const auto report = [&](const Tally& tally) {
-    if (!observer.progress) return;
-    observer.progress({.finished = tally.finished,
-                       .pairs = request.pairs,
-                       .fraction = fraction_done(tally, request.pairs, expected_steps)});
-  };
+  const u64 lag = request.lag.value_or(0);
+  const Job job{
+      request.seed, {0, request.pairs}, cap, lag, request.meeting_states ? chain.size() : 0};
   const auto start = std::chrono::steady_clock::now();
-  result.sample =
-      run_job(program, *memory, {request.seed, {0, request.pairs}, cap}, request.execution, report);
+  result.sample = run_job(program, *memory, job, request.execution,
+                          progress_of(Stage::Pairs, request.pairs,
+                                      expected_steps + static_cast<double>(lag), observer));
   result.performance.seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  result.performance.steps = result.sample.total_steps(cap);
+  result.performance.steps = result.sample.total_steps(cap) + lag * request.pairs;
+
+  const std::vector<u64>& counts = result.sample.observations();
+  for (u32 x = 0; x < counts.size(); ++x) {
+    if (counts[x] > 0) result.meeting_states.push_back({state_name(chain, {x}), counts[x]});
+  }
 }
 
 }  // namespace taumix

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,12 +11,14 @@
 #include "taumix/graph.hpp"
 #include "taumix/memory.hpp"
 #include "taumix/parameters.hpp"
+#include "taumix/transitions.hpp"
 
 namespace taumix {
 
 struct Program;
+struct Probe;
 
-/// One value for each vertex, coordinate or position.
+/// One value for each vertex, coordinate or position; or the number of the state alone.
 using State = std::vector<u32>;
 
 struct Starts {
@@ -48,10 +51,18 @@ struct Theorem {
   double steps;
 };
 
+/// A fact about one instance, by name for programs and in words for people.
+struct Remark {
+  std::string name;
+  Parameters::Value value;
+  std::string text;
+};
+
 /// What the pilot should know before it tries a method.
 struct Outlook {
   double step_cost = 1;     // roughly, relative to a step that reads no neighbor
   double meets_within = 0;  // steps in which it is proved likely to meet; 0 if unknown
+  bool never_meets = false;
 };
 
 class Chain {
@@ -62,15 +73,28 @@ class Chain {
   virtual ~Chain() = default;
 
   virtual std::string title() const = 0;
-  /// The length of a state, and the steps in a sweep.
+  /// The steps in a sweep.
   virtual u32 size() const = 0;
+  virtual u32 state_length() const { return size(); }
   virtual const Graph* graph() const { return nullptr; }
+  /// For a chain that is given by its matrix.
+  virtual const Transitions* matrix() const { return nullptr; }
+  /// The names of the states, if the input gave any.
+  virtual std::span<const std::string> labels() const { return {}; }
+  /// Whatever else a reader of the result should know.
+  virtual std::vector<Remark> remarks() const { return {}; }
 
   virtual State default_start() const = 0;
   /// A valid state that differs from `state` in as many places as a cheap rule can manage.
   virtual State far_from(const State& state) const = 0;
-  /// What is wrong with a list of `size()` values; empty if it is a state.
+  /// What is wrong with a list of `state_length()` values; empty if it is a state.
   virtual std::string fault_in(const State& state) const = 0;
+  /// None if there are more than `limit`. It finds that out quickly.
+  virtual std::optional<std::vector<State>> all_states(u32 limit) const = 0;
+  /// The distance for path coupling; by default, the places in which two states differ.
+  virtual u32 distance(const State& x, const State& y) const;
+  /// Whether a symmetry of the chain takes any state to any other, so that all starts are alike.
+  virtual bool is_transitive() const { return false; }
 
   /// Those whose conditions hold.
   virtual std::vector<Theorem> theorems(double /*eps*/) const { return {}; }
@@ -83,6 +107,10 @@ class Chain {
 
   /// The program refers to this chain and to `memory`. `starts` is empty for a method without.
   virtual Program program(std::string_view method, const Starts& starts, Memory& memory) const = 0;
+  /// The chain itself, for enumeration.
+  virtual Program one_copy(const State& start, Memory& memory) const = 0;
+  /// What to watch for a lower bound. It may use the user's starts, if there are any.
+  virtual Probe probe(const std::optional<Starts>& starts, Memory& memory) const = 0;
 };
 
 struct ChainType {

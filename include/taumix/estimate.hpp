@@ -2,39 +2,17 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "taumix/chain.hpp"
-#include "taumix/error.hpp"
-#include "taumix/execution.hpp"
+#include "taumix/request.hpp"
 #include "taumix/sample.hpp"
+#include "taumix/statistics.hpp"
 
 namespace taumix {
 
-inline constexpr u64 max_pairs = 1'000'000'000'000'000;
-inline constexpr u64 max_step_cap = 1'000'000'000'000'000'000;
-inline constexpr u32 max_threads = 4096;
-
-/// The fields mirror the options of `taumix run`.
-struct Request {
-  std::string chain;
-  Options options;
-  std::shared_ptr<const Graph> graph;  // in place of the graph option
-  std::string method;                  // empty: the best certificate, or with starts a pair method
-  std::optional<std::string> from, to;
-  std::vector<double> eps;  // empty: 0.25 and 0.01
-  double confidence = 0.99;
-  u64 pairs = 10'000;
-  std::optional<u64> max_steps;
-  std::optional<double> max_sweeps;
-  u64 seed = 1;
-  Execution execution;
-};
-
-enum class Scope : u8 { AllStarts, Pair };
+enum class Scope : u8 { AllStarts, Pair, OneStart };
 
 struct ProvedBound {
   std::string name, formula;
@@ -43,22 +21,27 @@ struct ProvedBound {
 
 struct Bound {
   double eps = 0;
-  std::optional<u64> coupling_time;    // on the (1 − ε) quantile of T
-  std::optional<u64> upper;            // on τ(ε); only ever with Scope::AllStarts
+  std::optional<u64> coupling_time;  // on the (1 − ε) quantile of T
+  std::optional<u64> upper;          // on τ(ε); only ever with Scope::AllStarts
+  std::optional<u64> lower;          // on τ(ε)
+  std::optional<u64> exact;          // τ(ε) itself, where it is cheap; with a lag, from that start
+  std::optional<LagEstimate> lagged;
   std::optional<double> pairs_needed;  // set where there were too few for `coupling_time`
   std::vector<ProvedBound> theorems;   // on τ(ε), the best first
 };
 
-struct GraphSummary {
-  u32 vertices, edges, max_degree;
-  Dropped dropped;
+/// How far one copy provably is from π, at each time that was tested.
+struct LowerCurve {
+  std::string statistic;
+  bool against_stationary_law;  // else from two starts
+  std::vector<u64> times;
+  std::vector<double> distances;
+  bool reached_horizon = false;  // so that more steps could raise a bound
 };
 
-struct ChainSummary {
-  std::string title;
-  u32 size = 0;
-  Parameters::Values parameters;
-  std::optional<GraphSummary> graph;
+struct MeetingState {
+  std::string state;
+  u64 count;
 };
 
 struct Performance {
@@ -85,13 +68,17 @@ struct Result {
   std::optional<u64> input_hash;  // of the graph, the start and the thresholds
   Sample sample;                  // of no pairs if nothing was run
   std::vector<Bound> bounds;
+  std::optional<LowerCurve> lower;
+  std::vector<MeetingState> meeting_states;
   Performance performance;
   std::string shortfall;  // why some ε has no answer; empty if all have one
   std::vector<Suggestion> suggestions;
 };
 
+enum class Stage : u8 { Pilot, Pairs, Lower };
+
 struct Progress {
-  bool in_pilot = false;
+  Stage stage = Stage::Pairs;
   u64 finished = 0, pairs = 0;
   double fraction = 0;  // of the expected work
 };

@@ -21,6 +21,7 @@ struct Execution {
 /// How far a run has come.
 struct Tally {
   u64 started = 0, finished = 0, steps = 0;
+  u64 unsettled = 0;  // the cells that censored pairs had left; counted on the CPU only
 };
 
 /// Hears from a run about 20 times a second. It may throw to stop the run.

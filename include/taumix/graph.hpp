@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "taumix/portable.hpp"
@@ -18,18 +19,24 @@ struct alignas(8) Edge {
   bool operator==(const Edge&) const = default;
 };
 
+enum class Weights : u8 {
+  None,  // or all 1
+  Equal,
+  Unequal,  // or not positive
+};
+
 /// What the input held beyond a simple graph.
 struct Dropped {
   u64 repeats = 0;
   u64 loops = 0;
-  bool unequal_weights = false;
+  Weights weights = Weights::None;
 };
 
 /// A simple undirected graph, with each vertex's neighbors in ascending order.
 class Graph {
  public:
   /// Drops and counts loops and repeated edges. Throws InputError.
-  Graph(u64 vertex_count, std::span<const Edge> edges, bool unequal_weights = false);
+  Graph(u64 vertex_count, std::span<const Edge> edges, Weights weights = Weights::None);
 
   u32 vertex_count() const { return static_cast<u32>(offsets_.size() - 1); }
   u32 edge_count() const { return offsets_.back() / 2; }
@@ -46,6 +53,10 @@ class Graph {
   /// Each edge once, with u < v, in ascending order.
   std::vector<Edge> edges() const;
 
+  /// What an edge list called its vertices; empty if it numbered them from 0 without gaps.
+  const std::vector<std::string>& labels() const { return labels_; }
+  void set_labels(std::vector<std::string> labels) { labels_ = std::move(labels); }
+
   /// The compressed sparse rows behind `neighbors`.
   const std::vector<u32>& offsets() const { return offsets_; }
   const std::vector<u32>& neighbor_table() const { return neighbors_; }
@@ -56,6 +67,7 @@ class Graph {
   u32 min_degree_ = 0;
   u32 max_degree_ = 0;
   Dropped dropped_;
+  std::vector<std::string> labels_;
 };
 
 struct GraphFamily {

@@ -67,6 +67,30 @@ struct Identity {
   }
 };
 
+/// A method of two real copies, which can therefore be run with a lag. Unless its cells are `Both`,
+/// it says how to `restart_y`.
+template <class R>
+concept TwoCopies = Method<R> && (requires(typename R::Cell cell) { cell.y; } ||
+                                  requires(const R rule, CellArray<typename R::Cell> cells) {
+                                    rule.restart_y(cells, cells.data);
+                                  });
+
+/// Puts the second copy back at its start, and leaves the first where it is.
+template <TwoCopies R>
+TAUMIX_HD void restart_y(const R& rule, auto& cells, const typename R::Cell* start, u32 count) {
+  if constexpr (requires { rule.restart_y(cells, start); }) {
+    rule.restart_y(cells, start);
+  } else {
+    for (u32 i = 0; i < count; ++i) copy_y(cells).set(i, start[i].y);
+  }
+}
+
+/// One copy's cells.
+template <class T>
+std::vector<T> narrowed(const std::vector<u32>& values) {
+  return {values.begin(), values.end()};
+}
+
 /// The cells of a pair, from those of its two copies.
 template <class T>
 std::vector<Both<T>> side_by_side(const std::vector<u32>& x, const std::vector<u32>& y) {

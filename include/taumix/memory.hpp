@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "taumix/portable.hpp"
@@ -26,10 +28,22 @@ class Memory {
     return static_cast<const T*>(place_bytes(std::as_bytes(std::span(array))));
   }
   template <class T>
-  const T* place(const std::vector<T>&& temporary) = delete;
+  const T* place(std::vector<T>&& array) {
+    return place(keep(std::move(array)));
+  }
+
+  /// Keeps an object alive on the host for as long as this memory.
+  template <class T>
+  const T& keep(T object) {
+    const auto kept = std::make_shared<const T>(std::move(object));
+    kept_.push_back(kept);
+    return *kept;
+  }
 
  private:
   virtual const void* place_bytes(std::span<const std::byte> bytes) { return bytes.data(); }
+
+  std::vector<std::shared_ptr<const void>> kept_;
 };
 
 }  // namespace taumix

@@ -3,7 +3,9 @@
 
 #include <string>
 
+#include "taumix/check.hpp"
 #include "taumix/estimate.hpp"
+#include "taumix/exact.hpp"
 
 namespace taumix {
 
@@ -16,7 +18,14 @@ std::string to_json(const Result& result);
 /// The survival curve and its confidence band, with a row for each step of the curve.
 std::string to_csv(const Result& result);
 
-/// The shell command that makes this request.
+std::string to_text(const ExactResult& result);
+std::string to_json(const ExactResult& result);
+std::string to_csv(const ExactResult& result);
+
+std::string to_text(const CheckResult& result);
+std::string to_json(const CheckResult& result);
+
+/// The shell command that runs this request.
 std::string to_command(const Request& request);
 
 }  // namespace taumix

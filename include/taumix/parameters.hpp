@@ -44,6 +44,7 @@ class Parameters {
   /// Strictly between the limits.
   double real(std::string_view name, double above, double below);
   std::string choice(std::string_view name, std::initializer_list<std::string_view> allowed);
+  std::string path(std::string_view name);
   bool flag(std::string_view name);
   std::shared_ptr<const Graph> graph();
   std::string graph_name() const;

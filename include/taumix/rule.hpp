@@ -1,6 +1,7 @@
 // What a chain or a method must provide. A rule is a small struct that knows nothing of threads,
 // memory spaces or Philox. Its state is an array of cells, read by `cells[i]` and written by
-// `cells.set(i, value)`. Draws that depend on the state come from `more.below(range)`.
+// `cells.set(i, value)`. Draws that depend on the state come from `more` (SpareWords).
+// A rule with several layouts of one state has `tidy(cells)`, which picks one for enumerations.
 #pragma once
 
 #include <concepts>
@@ -44,6 +45,18 @@ concept Rule =
 template <class R>
 concept Method = Rule<R> && requires(typename R::Cell cell) {
   { R::settled(cell) } -> std::same_as<bool>;
+};
+
+/// One copy that is measured at given times, for lower bounds; see observed.hpp.
+template <class R>
+concept HasStatistic = requires(const R rule, CellArray<typename R::Cell> cells, u64 step) {
+  { rule.statistic(cells, step) } -> std::same_as<u32>;
+};
+
+/// A method that can tell in which state its copies have met.
+template <class R>
+concept HasMeetingState = requires(const R rule, CellArray<typename R::Cell> cells) {
+  { rule.meeting_state(cells) } -> std::same_as<u32>;
 };
 
 template <Method R>

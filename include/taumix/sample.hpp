@@ -51,6 +51,11 @@ class Sample {
   /// The sum of all runs' times, a censored run counting as `cap`.
   u64 total_steps(u64 cap) const;
 
+  /// What else the job counted, if anything: for each test time the runs in each bin of a
+  /// statistic, or the pairs that met in each state.
+  const std::vector<u64>& observations() const { return observations_; }
+  void add_observations(const std::vector<u64>& counts);
+
   /// Adds a sample of other pairs.
   Sample& operator+=(const Sample& other);
   bool operator==(const Sample&) const = default;
@@ -59,6 +64,7 @@ class Sample {
   u64 pairs_ = 0;
   std::vector<SurvivalPoint> curve_;
   std::vector<PairRange> censored_;
+  std::vector<u64> observations_;
 };
 
 }  // namespace taumix

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "taumix/portable.hpp"
 #include "taumix/sample.hpp"
@@ -23,6 +24,23 @@ double survival_band(u64 pairs, u64 survivors, double alpha);
 
 /// A bound on τ(eps) for any eps, from the band and dbar(kt) <= dbar(t)^k. For certificates only.
 std::optional<u64> extrapolated_bound(const Sample& sample, double eps, double alpha);
+
+/// A lower confidence bound on the distance between the law that `counts` were drawn from and
+/// `law`, by Dvoretzky, Kiefer and Wolfowitz's inequality. It may be negative.
+double distance_from_law(std::span<const u64> counts, std::span<const double> law, double alpha);
+
+/// The same for the distance of one of two laws, at least, from π; `high` tends to higher bins.
+double distance_from_two_starts(std::span<const u64> high, std::span<const u64> low, double alpha);
+
+/// The first time at which the lagged estimate of the distance from π is at most ε.
+struct LagEstimate {
+  u64 time;
+  double time_error;  // one standard error, carried over from the distance's
+  double distance, distance_error;
+};
+
+/// Biswas, Jacob and Vanetti's estimate, which is no confidence bound. None if a run was censored.
+std::optional<LagEstimate> lag_estimate(const Sample& sample, u64 lag, double eps);
 
 /// Rounds a bound up; none if it is beyond 2^63.
 std::optional<u64> whole_steps(double steps);

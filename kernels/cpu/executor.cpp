@@ -29,10 +29,12 @@ struct alignas(separation) Worker {
   std::vector<u64> state;
   Slot slot{};
   bool busy = false;
-  PairRange claimed;  // taken from the batch, and not yet started
+  bool leading = false;  // the first copy is running alone
+  PairRange claimed;     // taken from the batch, and not yet started
   Tally tally;
   std::unordered_map<u64, u64> count_at_time;
   std::vector<PairRange> censored;
+  std::vector<u64> observations;
 };
 
 class ThreadExecutor final : public Executor {
@@ -40,6 +42,7 @@ class ThreadExecutor final : public Executor {
   ThreadExecutor(const Program& program, const Job& job, const Execution& execution, Memory& memory)
       : program_(program),
         job_(job),
+        schedule_(job.schedule()),
         batch_pairs_(execution.batch_pairs != 0 ? execution.batch_pairs : job.pairs.size()),
         tables_(program.draws),
         decoder_(tables_.view(memory)),
@@ -55,7 +58,10 @@ class ThreadExecutor final : public Executor {
   void begin(PairRange batch) override {
     next_pair_ = batch.begin;
     batch_end_ = batch.end;
-    for (Worker& worker : workers_) worker.tally = {};
+    for (Worker& worker : workers_) {
+      worker.tally = {};
+      worker.observations.assign(job_.observation_count(), 0);
+    }
   }
 
   Tally advance(u64 budget) override {
@@ -74,6 +80,7 @@ class ThreadExecutor final : public Executor {
       total.started += worker.tally.started;
       total.finished += worker.tally.finished;
       total.steps += worker.tally.steps;
+      total.unsettled += worker.tally.unsettled;
     }
     return total;
   }
@@ -87,7 +94,9 @@ class ThreadExecutor final : public Executor {
       }
       std::ranges::copy(std::exchange(worker.censored, {}), std::back_inserter(censored));
     }
-    return Sample::from_bins(std::move(bins), std::move(censored));
+    Sample sample = Sample::from_bins(std::move(bins), std::move(censored));
+    for (const Worker& worker : workers_) sample.add_observations(worker.observations);
+    return sample;
   }
 
  private:
@@ -100,17 +109,31 @@ class ThreadExecutor final : public Executor {
       // A young pair draws fewer moves at a time, since it may not need them.
       const u64 step = worker.slot.at.step;
       const u32 count = step < Moves::capacity ? step_granule : Moves::capacity;
-      bool met = program_.unsettled == 0;
-      if (!met) {
-        draw_moves(decoder_, worker.slot.at, count, moves);
-        const auto allowed = static_cast<u32>(std::min<u64>(count, job_.max_steps - step));
-        met = program_.apply_moves(moves, allowed, worker.slot);
-      }
       drawn += count;
+      if (program_.unsettled == 0 && job_.lag == 0) {
+        finish_pair(worker, true);
+        continue;
+      }
+      draw_moves(decoder_, worker.slot.at, count, moves);
+      const u64 limit = worker.leading ? job_.lag : job_.max_steps;
+      const auto allowed = static_cast<u32>(std::min<u64>(count, limit - step));
+      const auto& apply = worker.leading ? program_.apply_lead : program_.apply_moves;
+      const bool met = apply(moves, allowed, worker.slot);
       worker.tally.steps += worker.slot.at.step - step;
-      if (met || worker.slot.at.step == job_.max_steps) finish_pair(worker, met);
+      if (met || worker.slot.at.step == limit) end_phase(worker, met);
     }
     return true;
+  }
+
+  void end_phase(Worker& worker, bool met) const {
+    if (worker.leading) {
+      worker.leading = false;
+      worker.slot.at = {job_.seed, worker.slot.at.pair, 0};
+      if (program_.restart_y(program_.start.data(), worker.slot)) finish_pair(worker, true);
+    } else {
+      if (!met) worker.tally.unsettled += program_.count_unsettled(worker.slot.cells);
+      finish_pair(worker, met);
+    }
   }
 
   bool start_pair(Worker& worker) {
@@ -123,8 +146,14 @@ class ThreadExecutor final : public Executor {
       worker.claimed = {first, std::min(first + wanted, batch_end_)};
     }
     std::ranges::copy(program_.start, worker.state.begin());
-    worker.slot = {
-        {job_.seed, worker.claimed.begin++, 0}, worker.state.data(), program_.first_unsettled};
+    worker.leading = job_.lag > 0;
+    worker.slot = {.at = {worker.leading ? derived_key(job_.seed, Purpose::Lag) : job_.seed,
+                          worker.claimed.begin++, 0},
+                   .cells = worker.state.data(),
+                   .witness = program_.first_unsettled,
+                   .next_test_time = schedule_.data(),
+                   .counts = job_.bins > 0 ? worker.observations.data() : nullptr,
+                   .bins = job_.bins};
     worker.busy = true;
     ++worker.tally.started;
     return true;
@@ -144,7 +173,8 @@ class ThreadExecutor final : public Executor {
   }
 
   const Program& program_;
-  Job job_;
+  const Job& job_;
+  std::vector<u64> schedule_;
   u64 batch_pairs_;
   DecoderTables tables_;
   Decoder decoder_;

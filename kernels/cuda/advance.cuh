@@ -6,6 +6,7 @@
 #include "kernels/cuda/curand.cuh"
 #include "kernels/cuda/lane_cells.cuh"
 #include "kernels/cuda/launch.hpp"
+#include "taumix/identity.hpp"
 #include "taumix/rule.hpp"
 
 namespace taumix::gpu {
@@ -44,10 +45,11 @@ class Lane {
     if (slot_.words_to_reset > 0) reset_some_words();
     if (slot_.words_to_reset > 0) return;
     take_steps();
-    if (cells_.unsettled == 0 || slot_.step == launch_.max_steps) {
-      launch_.times[slot_.pair - launch_.first_pair] =
-          cells_.unsettled == 0 ? slot_.step : censored_time;
-      ++finished_;
+    if constexpr (TwoCopies<R>) {
+      if (slot_.leading && slot_.step == launch_.lag) end_lead();
+    }
+    if (!leading() && (cells_.unsettled == 0 || slot_.step == launch_.max_steps)) {
+      record_pair();
       take_next_pair();
     }
   }
@@ -66,6 +68,9 @@ class Lane {
  private:
   using CellWord = Word<typename R::Cell>;
 
+  __device__ const R& rule() const { return *reinterpret_cast<const R*>(launch_.rule.data()); }
+  __device__ bool leading() const { return TwoCopies<R> && slot_.leading; }
+
   __device__ CellWord* saved_words() const {
     return static_cast<CellWord*>(launch_.states) + u64{index_} * word_count_;
   }
@@ -76,7 +81,9 @@ class Lane {
              .step = 0,
              .unsettled = 0,
              .words_to_reset = word_count_,
-             .busy = offset < launch_.pair_count};
+             .tests_done = 0,
+             .busy = offset < launch_.pair_count,
+             .leading = launch_.lag > 0};
     cells_.unsettled = launch_.unsettled_at_start;
   }
 
@@ -89,21 +96,43 @@ class Lane {
   }
 
   __device__ void take_steps() {
-    const auto& rule = *reinterpret_cast<const R*>(launch_.rule.data());
     const u32 block_shift = 3 - launch_.decoder.words_per_step;  // log2 of the steps in a block
-    const u64 steps_left = launch_.max_steps - slot_.step;
+    const u64 steps_left = (leading() ? launch_.lag : launch_.max_steps) - slot_.step;
     const u32 count = steps_left < (1U << block_shift) ? low_half(steps_left) : 1U << block_shift;
+    const u64 seed = leading() ? launch_.lag_seed : launch_.seed;
 
-    Words words = Curand::generate(launch_.seed, slot_.pair, slot_.step >> block_shift);
+    Words words = Curand::generate(seed, slot_.pair, slot_.step >> block_shift);
     u32 taken = 0;
-    for (; taken < count && cells_.unsettled != 0; ++taken) {
-      const Position at{launch_.seed, slot_.pair, slot_.step + taken};
+    for (; taken < count && (cells_.unsettled != 0 || leading()); ++taken) {
+      const Position at{seed, slot_.pair, slot_.step + taken};
+      if constexpr (HasStatistic<R>) {
+        if (at.step == launch_.test_times[slot_.tests_done]) {
+          observe(u64{slot_.tests_done++} * launch_.bins + rule().statistic(cells_, at.step));
+        }
+      }
       const Move move = launch_.decoder.template decode<Curand>(words, at);
-      take_step(rule, move, cells_, SpareWords<Curand>(at, Purpose::More));
+      take_step(rule(), move, cells_, SpareWords<Curand>(at, Purpose::More));
     }
     slot_.step += taken;
     steps_ += taken;
   }
+
+  __device__ void end_lead() {
+    restart_y(rule(), cells_, static_cast<const R::Cell*>(launch_.start), launch_.cell_count);
+    slot_.leading = false;
+    slot_.step = 0;
+  }
+
+  __device__ void record_pair() {
+    const bool met = cells_.unsettled == 0;
+    launch_.times[slot_.pair - launch_.first_pair] = met ? slot_.step : censored_time;
+    ++finished_;
+    if constexpr (HasMeetingState<R>) {
+      if (met && slot_.step > 0 && launch_.bins > 0) observe(rule().meeting_state(cells_));
+    }
+  }
+
+  __device__ void observe(u64 bin) const { atomicAdd(&launch_.observations[bin], Counter{1}); }
 
   const Launch& launch_;
   u32 index_;

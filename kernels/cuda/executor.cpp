@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <utility>
+#include <vector>
 
 #include "kernels/cuda/launch.hpp"
 #include "kernels/cuda/reduce.hpp"
@@ -65,11 +66,20 @@ Shape choose_shape(const Program& program, const Execution& execution, u64 pairs
 class KernelExecutor final : public Executor {
  public:
   KernelExecutor(const Program& program, const Job& job, const Execution& execution, Memory& memory)
-      : tables_(program.draws), shape_(choose_shape(program, execution, job.pairs.size())) {
+      : tables_(program.draws),
+        shape_(choose_shape(program, execution, job.pairs.size())),
+        observation_count_(job.observation_count()) {
     std::ranges::copy(program.rule, launch_.rule.begin());
     launch_.decoder = tables_.view(memory);
     launch_.seed = job.seed;
     launch_.max_steps = job.max_steps;
+    launch_.lag_seed = derived_key(job.seed, Purpose::Lag);
+    launch_.lag = job.lag;
+    launch_.test_times = memory.place(job.schedule());
+    launch_.bins = job.bins;
+    if (observation_count_ > 0) observations_ = allocate<Counter>(observation_count_);
+    launch_.observations = observations_.get();
+    launch_.cell_count = program.cell_count;
     launch_.start = memory.place(program.start);
     launch_.state_bytes = program.state_bytes();
     launch_.unsettled_at_start = program.unsettled;
@@ -84,6 +94,10 @@ class KernelExecutor final : public Executor {
     launch_.pair_count = batch.size();
     check(cudaMemset(launch_.slots, 0, launch_.slot_count * sizeof(Slot)), "clear the slots");
     check(cudaMemset(launch_.counters, 0, sizeof(Counters)), "clear the counters");
+    if (observations_) {
+      check(cudaMemset(launch_.observations, 0, observation_count_ * sizeof(Counter)),
+            "clear the observations");
+    }
   }
 
   Tally advance(u64 budget) override {
@@ -102,8 +116,16 @@ class KernelExecutor final : public Executor {
   }
 
   Sample collect() override {
-    return reduce_times(launch_.times,
-                        {launch_.first_pair, launch_.first_pair + launch_.pair_count});
+    Sample sample =
+        reduce_times(launch_.times, {launch_.first_pair, launch_.first_pair + launch_.pair_count});
+    if (observations_) {
+      std::vector<u64> counts(observation_count_);
+      check(cudaMemcpy(counts.data(), launch_.observations, counts.size() * sizeof(Counter),
+                       cudaMemcpyDeviceToHost),
+            "download the observations");
+      sample.add_observations(counts);
+    }
+    return sample;
   }
 
  private:
@@ -135,12 +157,14 @@ class KernelExecutor final : public Executor {
 
   DecoderTables tables_;
   Shape shape_;
+  std::size_t observation_count_;
   Launch launch_{};
   u64 batch_pairs_ = 0;
   DeviceArray<Slot> slots_;
   DeviceArray<std::byte> states_;
   DeviceArray<u64> times_;
   DeviceArray<Counters> counters_;
+  DeviceArray<Counter> observations_;
 };
 
 }  // namespace

@@ -21,7 +21,9 @@ struct Slot {
   u64 pair, step;
   u32 unsettled;
   u32 words_to_reset;  // of the start state; stepping begins at 0
+  u32 tests_done;
   bool busy;
+  bool leading;  // the first copy is running alone
 };
 
 /// The type that atomicAdd takes.
@@ -35,12 +37,17 @@ struct Launch {
   alignas(16) std::array<std::byte, max_rule_bytes> rule;
   Decoder decoder;
   u64 seed, max_steps;
+  u64 lag_seed, lag;
   u64 first_pair, pair_count;
   u32 rounds;  // the budget, in Philox blocks
 
   const void* start;
   u64 state_bytes;
-  u32 unsettled_at_start;
+  u32 cell_count, unsettled_at_start;
+
+  const u64* test_times;
+  u32 bins;
+  Counter* observations;  // null if the job has none
 
   u32 slot_count;
   Slot* slots;

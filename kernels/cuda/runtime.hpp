@@ -12,6 +12,7 @@ namespace taumix::gpu {
 
 inline void check(cudaError_t status, const char* action) {
   if (status != cudaSuccess) {
+    static_cast<void>(cudaGetLastError());  // or Thrust would report it as its own, later
     throw DeviceError(concat("CUDA could not ", action, ": ", cudaGetErrorString(status)));
   }
 }

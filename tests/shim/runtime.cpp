@@ -104,6 +104,8 @@ const char* cudaGetErrorString(cudaError_t error) {
   return error == cudaErrorUnknown ? "injected failure" : "the shim refused the call";
 }
 
+cudaError_t cudaGetLastError() { return cudaSuccess; }
+
 cudaError_t cudaDriverGetVersion(int* version) {
   *version = fake_gpu().driver_version;
   return count_call();

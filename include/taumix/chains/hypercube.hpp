@@ -18,4 +18,14 @@ struct Walk {
   }
 };
 
+struct Weight {
+  u32 coordinates;
+
+  TAUMIX_HD u64 operator()(const auto& bits, u64 /*step*/) const {
+    u32 ones = 0;
+    for (u32 i = 0; i < coordinates; ++i) ones += bits[i];
+    return ones;
+  }
+};
+
 }  // namespace taumix::hypercube

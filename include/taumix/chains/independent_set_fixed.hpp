@@ -2,6 +2,8 @@
 // v to w unless w is in or next to the rest of the set.
 #pragma once
 
+#include <algorithm>
+#include <span>
 #include <vector>
 
 #include "taumix/adjacency.hpp"
@@ -9,6 +11,40 @@
 #include "taumix/rule.hpp"
 
 namespace taumix::independent_set_fixed {
+
+/// The OR of what `holds` says of w and its neighbors other than v: nonzero if v cannot move to w.
+TAUMIX_HD u32 blockers(const Adjacency& graph, u32 v, u32 w, auto holds) {
+  u32 taken = holds(w);
+  for (const u32 u : graph.neighbors(w)) taken |= u == v ? 0 : holds(u);
+  return taken;
+}
+
+struct Relocation {
+  using Cell = u32;  // for each vertex whether it is in the set; then the members
+  Adjacency graph;
+  u32 size;
+
+  Draws draws() const { return {size, graph.vertices}; }
+
+  TAUMIX_HD void apply(Move move, auto& cells, auto /*more*/) const {
+    const u32 v = cells[graph.vertices + move.a];
+    const u32 w = move.b;
+    if (blockers(graph, v, w, [&](u32 u) { return cells[u]; }) != 0) return;
+    cells.set(v, 0);
+    cells.set(w, 1);
+    cells.set(graph.vertices + move.a, w);
+  }
+
+  void tidy(Cell* cells) const { std::ranges::sort(std::span(cells + graph.vertices, size)); }
+
+  static std::vector<Cell> cells_of(const std::vector<u32>& set) {
+    std::vector<Cell> cells = set;
+    for (u32 v = 0; v < set.size(); ++v) {
+      if (set[v] != 0) cells.push_back(v);
+    }
+    return cells;
+  }
+};
 
 /// Bubley and Dyer's couplings. Y moves the same v if it has it, and otherwise v's partner when
 /// X∖Y is matched with Y∖X. Under `matched` Y aims at the same w. Under `swapped`, and only when v
@@ -42,6 +78,14 @@ class Coupling {
     toggle_each(w, x_moves, w_in_y, y_moves, cells);
   }
 
+  TAUMIX_HD void restart_y(auto& cells, const Cell* start) const {
+    for (u32 v = 0; v < graph_.vertices; ++v) {
+      toggle(v, (owners(v, cells) ^ owners(v, start)) & in_y, cells);
+    }
+  }
+
+  void tidy(Cell* cells) const { std::ranges::sort(std::span(cells + member_cell(0), size_)); }
+
   /// From two lists of 0 and 1. The graph must be in host memory.
   std::vector<Cell> cells_of(const std::vector<u32>& x, const std::vector<u32>& y) const {
     std::vector<Cell> storage(swapped_ ? near_cell(graph_.vertices, in_x)
@@ -61,9 +105,7 @@ class Coupling {
 
  private:
   TAUMIX_HD bool can_move(u32 copy, u32 v, u32 w, const auto& cells) const {
-    u32 taken = owners(w, cells);
-    for (const u32 u : graph_.neighbors(w)) taken |= u == v ? 0 : owners(u, cells);
-    return (taken & copy) == 0;
+    return (blockers(graph_, v, w, [&](u32 u) { return owners(u, cells); }) & copy) == 0;
   }
 
   /// Where both copies change at one vertex the sets' difference does not, which spares its upkeep.

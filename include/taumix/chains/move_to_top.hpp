@@ -48,4 +48,18 @@ struct Shuffle {
   TAUMIX_HD static u32 below(u32 card) { return 2 * card + 1; }
 };
 
+/// The length of the ascending run at the bottom. From a sorted deck it holds every undrawn card.
+struct BottomRun {
+  u32 cards;
+  u32 longest;  // it counts no further
+
+  TAUMIX_HD u64 operator()(const auto& links, u64 /*step*/) const {
+    u32 length = 0;
+    for (u32 card = cards; length < longest && links[Shuffle<u32>::above(card)] < card; ++length) {
+      card = links[Shuffle<u32>::above(card)];
+    }
+    return length;
+  }
+};
+
 }  // namespace taumix::move_to_top

@@ -41,6 +41,19 @@ struct Shuffle {
   TAUMIX_HD static u32 position_of(u32 card) { return 2 * card + 1; }
 };
 
+/// How many cards are where a sorted deck has them.
+struct FixedPoints {
+  u32 cards;
+  u32 most;  // it counts no further
+
+  TAUMIX_HD u64 operator()(const auto& deck, u64 /*step*/) const {
+    u32 count = 0;
+    for (u32 i = 0; i < cards && count < most; ++i)
+      count += u32{deck[Shuffle<u32>::card_at(i)] == i};
+    return count;
+  }
+};
+
 /// Broder's marking. Of the two cards swapped, mark the first if it is unmarked and the second is
 /// marked or the same card. The marked cards are always in uniformly random order, so from every
 /// start P^t >= (1 - P[T > t]) π, where T is when all are marked. Hence dbar(t) <= P[T > t].

@@ -15,7 +15,7 @@ struct Position {
   u64 seed, pair, step;
 };
 
-enum class Purpose : u8 { Redraw = 1, More = 2, Pilot = 3, Graph = 4 };
+enum class Purpose : u8 { Redraw = 1, More = 2, Pilot = 3, Graph = 4, Lag = 5, Lower = 6 };
 
 /// SplitMix64's finalizer, so that the keys of nearby seeds do not run into each other.
 TAUMIX_HD constexpr u64 derived_key(u64 seed, Purpose purpose) {
@@ -24,6 +24,17 @@ TAUMIX_HD constexpr u64 derived_key(u64 seed, Purpose purpose) {
   z = (z ^ (z >> 27)) * 0x94D049BB133111EB;
   return z ^ (z >> 31);
 }
+
+/// A uniform integer of up to 64 bits. Rules may only compare it, so that an enumeration need
+/// follow only the outcomes of the comparisons, and not all its values.
+class WideUniform {
+ public:
+  TAUMIX_HD explicit WideUniform(u64 value) : value_(value) {}
+  TAUMIX_HD bool at_most(u64 limit) const { return value_ <= limit; }
+
+ private:
+  u64 value_;
+};
 
 /// As many further words as one step needs. It costs nothing until it is used, and a copy repeats
 /// the same words, which is how two chains share their draws.
@@ -55,8 +66,19 @@ class SpareWords {
     }
   }
 
-  /// The same as `below`, for the next try of a rejection loop.
+  /// The same as `below`, for the next try of a rejection loop in which a repeated value changes
+  /// nothing. Consecutive retries are one loop, which an enumeration follows without replacement.
   TAUMIX_HD u32 retry(u32 range) { return below(range); }
+
+  /// Exactly uniform in [0, last].
+  TAUMIX_HD WideUniform up_to(u64 last) {
+    u64 mask = last;
+    for (u32 shift = 1; shift < 64; shift *= 2) mask |= mask >> shift;
+    while (true) {
+      const u64 value = double_word() & mask;
+      if (value <= last) return WideUniform(value);
+    }
+  }
 
  private:
   Position at_;

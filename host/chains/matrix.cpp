@@ -1,0 +1,174 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "host/chains/matrix_chain.hpp"
+#include "host/chains/probes.hpp"
+#include "host/input/matrix_file.hpp"
+#include "taumix/error.hpp"
+
+namespace taumix::matrix {
+
+MatrixChain::MatrixChain(Transitions transitions)
+    : transitions_(std::move(transitions)),
+      weights_(to_weights(transitions_)),
+      overlap_(overlap_of(weights_, size())) {}
+
+std::vector<MethodInfo> MatrixChain::methods() {
+  return {{"grand", MethodKind::BoundingChain, "all states at once, each with its own draw"},
+          {"grand-shared", MethodKind::BoundingChain, "all states with one draw; may never meet"},
+          {"optimal", MethodKind::Pair, "the best chance of meeting at each step"},
+          {"doeblin", MethodKind::Pair, "together with the weight of the column minima"},
+          {"independent", MethodKind::Pair, "separate draws"},
+          {"shared", MethodKind::Pair, "one draw for both; may never meet"}};
+}
+
+std::vector<Remark> MatrixChain::remarks() const {
+  // Rounding can make two stretches that only touch overlap by a little.
+  const double stretch = to_probability(overlap_.shared_stretch);
+  const bool holds = stretch > 1e-14;
+  std::vector<Remark> remarks{
+      {"shared_draw_condition", holds,
+       holds
+           ? concat("the shared-draw condition holds: one draw merges all states with probability ",
+                    stretch, " or more")
+           : "the shared-draw condition fails: under one shared draw, copies may never meet"}};
+  if (const u64 lost = transitions_.entry_count() - weights_.entry_count(); lost > 0) {
+    remarks.push_back({"entries_below_resolution", lost,
+                       concat("entries below 2^-65, which a step never takes: ", lost)});
+  }
+  return remarks;
+}
+
+State MatrixChain::far_from(const State& state) const {
+  const std::vector<u32> distance = distances_from(transitions_, state[0]);
+  return {static_cast<u32>(distance.rend() -
+                           std::ranges::max_element(distance.rbegin(), distance.rend()) - 1)};
+}
+
+double MatrixChain::geometric_time(double chance, double complement, double eps) {
+  if (complement == 0) return 1;
+  return std::log(eps) / (chance < 0.5 ? std::log1p(-chance) : std::log(complement));
+}
+
+std::vector<Theorem> MatrixChain::theorems(double eps) const {
+  // Rounding may have raised each minimum by half a unit, which matters only where m is tiny.
+  const Weight rounding = size();
+  if (overlap_.total <= rounding) return {};
+  const double complement = to_probability((Weight{1} << 64) - overlap_.total);
+  return {{"Doeblin's bound", "ln ε/ln(1−m), m the sum of the column minima",
+           geometric_time(to_probability(overlap_.total - rounding), complement, eps)}};
+}
+
+std::string MatrixChain::defect() const {
+  return structure_of(transitions_).defect([&](u32 x) { return state_name(*this, {x}); });
+}
+
+Outlook MatrixChain::outlook(std::string_view method) const {
+  const double row = static_cast<double>(weights_.entry_count()) / size();
+  const double draw = 6 + 2 * std::log2(row);
+  if (method == "optimal") return {2 * draw + 2 * row};
+  // Under a shared draw many copies may stay apart for good; otherwise few do for long.
+  if (method == "grand-shared") return {draw * size() / 2};
+  return {draw * (method == "grand" ? 4 : 2)};
+}
+
+Doeblin MatrixChain::doeblin(Memory& memory) const {
+  WeightTable minima;
+  WeightTable rest;
+  for (u32 x = 0; x < size(); ++x) {
+    minima.add(x, overlap_.column_minima[x]);
+    weights_.for_each_in(x, [&](u32 y, Weight /*before*/, Weight weight) {
+      rest.add(y, weight - overlap_.column_minima[y]);
+    });
+    rest.end_row();
+  }
+  minima.end_row();
+  return {memory.keep(std::move(minima)).view(memory), memory.keep(std::move(rest)).view(memory)};
+}
+
+Program MatrixChain::program(std::string_view method, const Starts& starts, Memory& memory) const {
+  const auto pair = [&]<class JointLaw>(JointLaw law) {
+    return compile(Pair<JointLaw>{law}, side_by_side<u32>(starts.from, starts.to));
+  };
+  if (method == "doeblin" && overlap_.total > 0) return pair(doeblin(memory));
+  const Rows rows = weights_.view(memory);
+  if (method == "doeblin" || method == "independent") return pair(Independent{rows});
+  if (method == "shared") return pair(Shared{rows});
+  if (method == "optimal") return pair(Optimal{rows});
+  const Grand grand{rows, size(), method == "grand-shared"};
+  return compile(grand, grand.all_occupied());
+}
+
+Program MatrixChain::one_copy(const State& start, Memory& memory) const {
+  return compile_for_enumeration(Step{weights_.view(memory)}, start);
+}
+
+Probe MatrixChain::probe(const std::optional<Starts>& /*starts*/, Memory& memory) const {
+  const std::vector<double> f = slow_direction(transitions_);
+  std::vector<u32> order(size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](u32 x) { return f[x]; });
+
+  // Against π, the end that lies further from the mean stays apart for longer.
+  const std::vector<double> pi = stationary_law();
+  const double mean = std::inner_product(pi.begin(), pi.end(), f.begin(), 0.0);
+  if (!pi.empty() && mean - f[order.front()] > f[order.back()] - mean) std::ranges::reverse(order);
+
+  std::vector<u32> rank(size());
+  std::vector<double> law(pi.size());
+  for (u32 i = 0; i < size(); ++i) {
+    rank[order[i]] = i;
+    if (!pi.empty()) law[i] = pi[order[i]];
+  }
+  return make_probe(
+      Step{weights_.view(memory)},
+      Measure<Score>{
+          "the position along the slowest direction", {memory.place(std::move(rank))}, size(), law},
+      {{order.back()}, {order.front()}});
+}
+
+namespace {
+
+class Description final : public MatrixChain {
+ public:
+  explicit Description(Parameters& parameters)
+      : Description(read_matrix_file(parameters.path("matrix"), {parameters.flag("normalize"),
+                                                                 parameters.flag("transpose")})) {}
+
+  std::string title() const override {
+    return concat("matrix ", file_.path, " (", size(), size() == 1 ? " state)" : " states)");
+  }
+  std::span<const std::string> labels() const override { return file_.labels; }
+
+  std::vector<Remark> remarks() const override {
+    std::vector<Remark> remarks = MatrixChain::remarks();
+    if (file_.rescaled_rows > 0) {
+      remarks.push_back({"rescaled_rows", file_.rescaled_rows,
+                         concat("rows rescaled to sum to 1: ", file_.rescaled_rows)});
+    }
+    return remarks;
+  }
+
+ private:
+  explicit Description(MatrixFile file)
+      : MatrixChain(std::exchange(file.transitions, {})), file_(std::move(file)) {}
+
+  MatrixFile file_;
+};
+
+}  // namespace
+
+ChainType type() {
+  return {.name = "matrix",
+          .summary = "any chain, from its transition matrix",
+          .example = "--matrix examples/weather.csv",
+          .options = {{"matrix", "FILE", "a CSV file with a row for each state"},
+                      {"normalize", "", "divide each row by its sum"},
+                      {"transpose", "", "the file has a column for each state"}},
+          .methods = MatrixChain::methods(),
+          .create = create_chain<Description>};
+}
+
+}  // namespace taumix::matrix

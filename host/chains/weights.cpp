@@ -1,0 +1,98 @@
+#include "host/chains/weights.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace taumix::matrix {
+namespace {
+
+constexpr Weight whole = Weight{1} << 64;
+
+}  // namespace
+
+double to_probability(Weight weight) { return std::ldexp(static_cast<double>(weight), -64); }
+
+void WeightTable::add(u32 column, Weight weight) {
+  if (weight == 0) return;
+  row_so_far_ += weight;
+  columns_.push_back(column);
+  lasts_.push_back(static_cast<u64>(row_so_far_ - 1));
+}
+
+void WeightTable::end_row() {
+  offsets_.push_back(static_cast<u32>(columns_.size()));
+  row_so_far_ = 0;
+}
+
+Rows WeightTable::view(Memory& memory) const {
+  return {memory.place(offsets_), memory.place(columns_), memory.place(lasts_)};
+}
+
+WeightTable to_weights(const Transitions& transitions) {
+  const auto scaled = [](const Entry& entry) {
+    return static_cast<Weight>(std::round(std::ldexp(entry.probability, 64)));
+  };
+  WeightTable table;
+  for (u32 x = 0; x < transitions.size(); ++x) {
+    const auto row = transitions.row(x);
+    const Entry& largest = *std::ranges::max_element(row, {}, &Entry::probability);
+    Weight others = 0;
+    for (const Entry& entry : row) others += &entry == &largest ? 0 : scaled(entry);
+    for (const Entry& entry : row) {
+      table.add(entry.column, &entry == &largest ? whole - others : scaled(entry));
+    }
+    table.end_row();
+  }
+  return table;
+}
+
+Overlap overlap_of(const WeightTable& table, u32 states) {
+  struct Column {
+    u32 rows = 0;
+    Weight least = whole, latest_begin = 0, earliest_end = whole;
+  };
+  std::vector<Column> columns(states);
+  for (u32 x = 0; x < states; ++x) {
+    table.for_each_in(x, [&](u32 y, Weight before, Weight weight) {
+      Column& column = columns[y];
+      column = {column.rows + 1, std::min(column.least, weight),
+                std::max(column.latest_begin, before),
+                std::min(column.earliest_end, before + weight)};
+    });
+  }
+
+  Overlap overlap{std::vector<Weight>(states)};
+  for (u32 y = 0; y < states; ++y) {
+    const auto& [rows, least, begin, end] = columns[y];
+    if (rows < states) continue;
+    overlap.column_minima[y] = least;
+    overlap.total += least;
+    if (end > begin) overlap.shared_stretch = std::max(overlap.shared_stretch, end - begin);
+  }
+  return overlap;
+}
+
+std::vector<double> slow_direction(const Transitions& transitions) {
+  // The distance from a remote state is nearly right where iteration is slow, as on a long path.
+  const u32 states = transitions.size();
+  const auto from_first = distances_from(transitions, 0);
+  const auto remote = static_cast<u32>(std::ranges::max_element(from_first) - from_first.begin());
+  const auto distance = distances_from(transitions, remote);
+  std::vector<double> f(states);
+  for (u32 x = 0; x < states; ++x) f[x] = std::min(distance[x], states) + 0.5 * std::sin(x);
+
+  const std::size_t rounds = std::min<std::size_t>(2000, 50'000'000 / transitions.entry_count());
+  std::vector<double> next(states);
+  for (std::size_t round = 0; round < rounds; ++round) {
+    for (u32 x = 0; x < states; ++x) {
+      next[x] = 0;
+      for (const auto& [y, probability] : transitions.row(x)) next[x] += probability * f[y];
+    }
+    const auto [low, high] = std::ranges::minmax(next);
+    if (high - low < 1e-9) break;
+    for (u32 x = 0; x < states; ++x) f[x] = (next[x] - low) / (high - low);
+  }
+  return f;
+}
+
+}  // namespace taumix::matrix

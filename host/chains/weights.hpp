@@ -1,0 +1,60 @@
+// A transition matrix in the integers that the rules step with.
+#pragma once
+
+#include <vector>
+
+#include "taumix/chains/matrix.hpp"
+#include "taumix/memory.hpp"
+#include "taumix/transitions.hpp"
+
+namespace taumix::matrix {
+
+/// In units of 2^-64, so that a whole row is 2^64.
+using Weight = __uint128_t;
+
+double to_probability(Weight weight);
+
+/// Owns the arrays behind Rows.
+class WeightTable {
+ public:
+  /// Entries come in the order of their columns. One of weight 0 is left out.
+  void add(u32 column, Weight weight);
+  void end_row();
+
+  Rows view(Memory& memory) const;
+  std::size_t entry_count() const { return columns_.size(); }
+
+  /// Calls `visit(column, weight before it, weight)` for each entry.
+  void for_each_in(u32 row, const auto& visit) const {
+    Weight before = 0;
+    for (u32 entry = offsets_[row]; entry < offsets_[row + 1]; ++entry) {
+      const Weight through = Weight{lasts_[entry]} + 1;
+      visit(columns_[entry], before, through - before);
+      before = through;
+    }
+  }
+
+ private:
+  std::vector<u32> offsets_{0};
+  std::vector<u32> columns_;
+  std::vector<u64> lasts_;
+  Weight row_so_far_ = 0;
+};
+
+/// Each row's largest entry absorbs the rounding, so that small ones keep their precision.
+WeightTable to_weights(const Transitions& transitions);
+
+/// What all rows have in common.
+struct Overlap {
+  std::vector<Weight> column_minima;
+  Weight total = 0;
+  /// The longest stretch of [0, 1) that takes every state to one column under a shared fraction.
+  Weight shared_stretch = 0;
+};
+
+Overlap overlap_of(const WeightTable& table, u32 states);
+
+/// The slowest direction that a short power iteration finds, as a value for each state.
+std::vector<double> slow_direction(const Transitions& transitions);
+
+}  // namespace taumix::matrix

@@ -1,0 +1,201 @@
+#include "taumix/check.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "host/exact/explorer.hpp"
+#include "host/exact/powers.hpp"
+#include "host/input/starts.hpp"
+#include "host/run/request.hpp"
+#include "taumix/statistics.hpp"
+
+namespace taumix {
+namespace {
+
+constexpr double work = 6e10;
+/// Sums of a few hundred probabilities are good to this relative error.
+constexpr double rounding = 1e-12;
+constexpr u32 most_survival_steps = 2000;
+
+/// The distance between every two states; `unreachable` where the metric has none.
+using Distances = std::vector<std::vector<u32>>;
+
+Distances distances_in(Metric metric, const Chain& chain, const EnumeratedChain& enumerated) {
+  const auto& [states, transitions] = enumerated;
+  Distances distances(states.size());
+  if (metric == Metric::Hamming) {
+    for (std::size_t x = 0; x < states.size(); ++x) {
+      for (const State& y : states) distances[x].push_back(chain.distance(states[x], y));
+    }
+    return distances;
+  }
+
+  std::vector<std::vector<Entry>> either_way(states.size());
+  for (u32 x = 0; x < transitions.size(); ++x) {
+    for (const Entry& entry : transitions.row(x)) {
+      either_way[x].push_back(entry);
+      either_way[entry.column].push_back({x, entry.probability});
+    }
+  }
+  Transitions moves;
+  for (auto& row : either_way) moves.add_row(std::move(row));
+  for (u32 x = 0; x < moves.size(); ++x) distances[x] = distances_from(moves, x);
+  return distances;
+}
+
+/// Runs a coupling from every pair of states. Pair (x, y) has the number x·n + y.
+class PairChecker {
+ public:
+  PairChecker(const Chain& chain, const MethodInfo& method, const EnumeratedChain& enumerated)
+      : chain_(chain),
+        enumerated_(enumerated),
+        n_(enumerated.transitions.size()),
+        explorer_(chain.program(method.name, {enumerated.states[0], enumerated.states[0]}, host_),
+                  work) {
+    explorer_.require_work_for(static_cast<double>(n_) * n_);
+    for (const State& x : enumerated.states) {
+      for (const State& y : enumerated.states) {
+        Memory tables;
+        explorer_.add(chain.program(method.name, {x, y}, tables));
+      }
+    }
+  }
+
+  /// Copies that have met move together by definition, so only distinct states are paired.
+  void run(const Distances& distances, Metric metric, CheckResult& result) {
+    Contraction contraction;
+    for (u32 x = 0; x < n_; ++x) {
+      for (u32 y = 0; y < n_; ++y) {
+        if (x == y) continue;
+        const std::vector<Entry> joint = explorer_.successors(x * n_ + y);
+        result.witness = marginal_fault(x, y, joint);
+        if (result.witness) return;
+        contraction.diameter = std::max(contraction.diameter, distances[x][y]);
+        if (metric == Metric::Moves && distances[x][y] != 1) continue;
+
+        double expected = 0;
+        for (const auto& [pair, p] : joint) expected += p * distances[pair / n_][pair % n_];
+        if (!contraction.pair || expected / distances[x][y] > contraction.beta * (1 + rounding)) {
+          contraction.beta = expected / distances[x][y];
+          contraction.pair = {name(x), name(y)};
+        }
+      }
+    }
+    if (contraction.diameter != unreachable) result.contraction = contraction;
+  }
+
+ private:
+  std::string name(u32 x) const { return state_name(chain_, enumerated_.states[x]); }
+
+  std::optional<MarginalFault> marginal_fault(u32 x, u32 y, const std::vector<Entry>& joint) const {
+    for (const bool first : {true, false}) {
+      // For each next state, its probability under the coupling and under the chain.
+      std::map<u32, std::pair<double, double>> laws;
+      for (const auto& [pair, p] : joint) {
+        const u32 own = first ? pair / n_ : pair % n_;
+        laws[pair < n_ * n_ ? own : n_].first += p;
+      }
+      for (const auto& [next, p] : enumerated_.transitions.row(first ? x : y))
+        laws[next].second = p;
+      for (const auto& [next, both] : laws) {
+        if (std::abs(both.first - both.second) <= rounding * both.second) continue;
+        return MarginalFault{{name(x), name(y)},
+                             first,
+                             next < n_ ? name(next) : "no valid state",
+                             both.first,
+                             both.second};
+      }
+    }
+    return std::nullopt;
+  }
+
+  const Chain& chain_;
+  const EnumeratedChain& enumerated_;
+  u32 n_;
+  Memory host_;
+  Explorer explorer_;
+};
+
+std::optional<u64> path_coupling_bound(const Contraction& contraction, double eps) {
+  if (contraction.diameter == 0) return 0;
+  if (contraction.beta == 0) return 1;
+  const double beta = contraction.beta * (1 + 2 * rounding);
+  if (beta >= 1) return std::nullopt;
+  return whole_steps((std::log(eps) - std::log(contraction.diameter)) / std::log(beta));
+}
+
+/// Until it is negligible, or as far as is affordable.
+std::vector<double> dbar_curve(const Chain& chain, const Transitions& transitions, u32 threads) {
+  Powers powers(transitions, threads, HUGE_VAL);
+  Dense power = powers.identity();
+  Dense spare = power;
+  std::vector<double> curve;
+  for (double allowance = work / 2; curve.size() <= most_survival_steps;
+       powers.step_all(power, spare)) {
+    allowance -= powers.step_all_cost();
+    const auto dbar = powers.diameter(power, power[0], chain.is_transitive(), allowance);
+    if (!dbar) break;
+    curve.push_back(*dbar);
+    if (*dbar < 1e-9) break;
+  }
+  return curve;
+}
+
+Domination check_domination(const Chain& chain, const MethodInfo& method,
+                            const Transitions& transitions, u32 threads) {
+  Domination domination;
+  domination.dbar = dbar_curve(chain, transitions, threads);
+  Memory host;
+  domination.survival = exact_survival(
+      chain.program(method.name, method.has_starts() ? read_starts(chain) : Starts{}, host),
+      static_cast<u32>(domination.dbar.size() - 1), work);
+  for (u64 t = 0; t < domination.dbar.size() && !domination.first_failure; ++t) {
+    if (domination.survival[t] < domination.dbar[t] - rounding) domination.first_failure = t;
+  }
+  return domination;
+}
+
+}  // namespace
+
+CheckResult check(const Chain& chain, const MethodInfo& method, const Request& request,
+                  Metric metric) {
+  if (const std::string obstacle = chain.obstacle(method.name); !obstacle.empty()) {
+    throw InputError(obstacle);
+  }
+  const EnumeratedChain enumerated = enumerate_chain(chain, max_check_states, work);
+  CheckResult result;
+  result.method = method;
+  result.metric = metric;
+  result.states = enumerated.transitions.size();
+
+  if (method.has_starts()) {
+    PairChecker(chain, method, enumerated)
+        .run(distances_in(metric, chain, enumerated), metric, result);
+  }
+  for (const double eps : eps_of(request)) {
+    result.bounds.push_back(
+        {eps, result.contraction ? path_coupling_bound(*result.contraction, eps) : std::nullopt});
+  }
+  if (method.is_certificate()) {
+    result.domination =
+        check_domination(chain, method, enumerated.transitions, threads_of(request));
+  }
+  return result;
+}
+
+CheckResult check(const Request& request, Metric metric) {
+  const ChainType& type = chain_type(request.chain);
+  const MethodInfo& method = request.method.empty() && type.methods.size() == 1
+                                 ? type.methods.front()
+                                 : type.method(request.method);
+  const LoadedChain loaded = load_chain(request);
+  CheckResult result = check(*loaded.chain, method, request, metric);
+  result.request = request;
+  result.chain = loaded.summary;
+  return result;
+}
+
+}  // namespace taumix

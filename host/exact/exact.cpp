@@ -1,0 +1,31 @@
+#include "taumix/exact.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/exact/solver.hpp"
+#include "host/input/starts.hpp"
+#include "host/run/request.hpp"
+
+namespace taumix {
+
+ExactResult exact(const Request& request) {
+  const LoadedChain loaded = load_chain(request);
+  const std::vector<double> eps = eps_of(request);
+  if (std::ranges::min(eps) < smallest_exact_eps) {
+    throw InputError(fmt::format("--eps must be at least {} for exact", smallest_exact_eps));
+  }
+  std::optional<State> start;
+  if (request.from) start = read_state(*loaded.chain, "--from", *request.from);
+
+  ExactResult result;
+  result.request = request;
+  result.chain = loaded.summary;
+  solve_exactly(*loaded.chain, start, eps, threads_of(request),
+                {.states = max_exact_states, .work = HUGE_VAL, .dbar_work = 6e10}, result);
+  return result;
+}
+
+}  // namespace taumix

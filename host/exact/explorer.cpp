@@ -1,0 +1,123 @@
+#include "host/exact/explorer.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <cstring>
+#include <stdexcept>
+#include <utility>
+
+#include "host/output/numbers.hpp"
+
+namespace taumix {
+namespace {
+
+constexpr std::size_t most_bytes = std::size_t{2} << 30;
+
+std::vector<double> law_of_b(const Draws& draws) {
+  std::vector<double> law;
+  if (draws.cuts.empty()) law.assign(draws.b_range, 1.0 / draws.b_range);
+  u64 previous = 0;
+  for (const u64 cut : draws.cuts) {
+    law.push_back(std::ldexp(static_cast<double>(cut - std::exchange(previous, cut)), -64));
+  }
+  if (!draws.cuts.empty()) law.push_back(std::ldexp(static_cast<double>(~previous) + 1, -64));
+  return law;
+}
+
+TooLarge too_many_moves() {
+  return TooLarge{"this instance has too many moves to enumerate; try a smaller one"};
+}
+
+}  // namespace
+
+Explorer::Explorer(Program program, double work)
+    : program_(std::move(program)), b_law_(law_of_b(program_.draws)), work_left_(work) {}
+
+u32 Explorer::add(const Program& start) {
+  return intern(start.start, start.count_unsettled && start.unsettled == 0);
+}
+
+double Explorer::step_cost() const { return 100 + static_cast<double>(program_.state_bytes()) / 4; }
+
+void Explorer::require_work_for(double states) const {
+  const double moves = program_.draws.a_range * static_cast<double>(b_law_.size());
+  if (states * moves * step_cost() > work_left_) throw too_many_moves();
+}
+
+u32 Explorer::intern(const std::vector<u64>& cells, bool met) {
+  key_.assign(reinterpret_cast<const char*>(cells.data()), program_.state_bytes());
+  const auto [entry, is_new] = numbers_.try_emplace(key_, size());
+  if (is_new) {
+    cells_.push_back(&entry->first);
+    met_.push_back(met);
+    if (size() * (key_.size() + 512) > most_bytes) {
+      throw TooLarge("this method has too many states to enumerate; try a smaller instance");
+    }
+  }
+  return entry->second;
+}
+
+std::vector<Entry> Explorer::successors(u32 index) {
+  std::unordered_map<u32, double> law;
+  std::vector<u64> cells(program_.start.size());
+  for (u32 a = 0; a < program_.draws.a_range; ++a) {
+    for (u32 b = 0; b < b_law_.size(); ++b) {
+      for (bool more = b_law_[b] > 0; more; more = script_.next_path()) {
+        work_left_ -= step_cost();
+        if (work_left_ < 0) throw too_many_moves();
+        std::memcpy(cells.data(), cells_[index]->data(), program_.state_bytes());
+        const bool met = program_.follow_script({a, b}, script_, cells.data());
+        law[intern(cells, met)] += b_law_[b] * script_.probability();
+      }
+    }
+  }
+  std::vector<Entry> entries;
+  entries.reserve(law.size());
+  for (const auto& [next, weight] : law) entries.push_back({next, weight / program_.draws.a_range});
+  return entries;
+}
+
+EnumeratedChain enumerate_chain(const Chain& chain, u32 most_states, double work) {
+  auto states = chain.all_states(most_states);
+  if (!states) {
+    throw TooLarge(fmt::format("this takes chains of at most {} states, and this one has more",
+                               grouped(most_states)));
+  }
+  if (states->empty()) throw InputError("this chain has no state at all");
+
+  Memory host;
+  Explorer explorer(chain.one_copy(states->front(), host), work);
+  explorer.require_work_for(static_cast<double>(states->size()));
+  for (const State& state : *states) explorer.add(chain.one_copy(state, host));
+
+  Transitions transitions;
+  for (u32 x = 0; x < states->size(); ++x) transitions.add_row(explorer.successors(x));
+  if (explorer.size() != states->size()) {
+    throw std::logic_error("the chain's step leaves its list of states");
+  }
+  return {std::move(*states), std::move(transitions)};
+}
+
+std::vector<double> exact_survival(const Program& program, u32 steps, double work) {
+  Explorer explorer(program, work);
+  explorer.add(program);
+  Transitions transitions;
+  for (u32 x = 0; x < explorer.size(); ++x) {
+    transitions.add_row(explorer.has_met(x) ? std::vector<Entry>() : explorer.successors(x));
+  }
+  if (static_cast<double>(transitions.entry_count()) * steps > work) throw too_many_moves();
+
+  std::vector<double> law(explorer.size());
+  law[0] = 1;
+  std::vector<double> survival(steps + 1);
+  for (double& apart : survival) {
+    for (u32 x = 0; x < explorer.size(); ++x) apart += explorer.has_met(x) ? 0 : law[x];
+    std::vector<double> next(law.size());
+    transitions.step(law, next);
+    law = std::move(next);
+  }
+  return survival;
+}
+
+}  // namespace taumix

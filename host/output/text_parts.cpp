@@ -1,0 +1,77 @@
+#include "host/output/text_parts.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "host/input/text.hpp"
+#include "host/output/numbers.hpp"
+
+namespace taumix {
+namespace {
+
+constexpr std::size_t page_width = 96;
+
+std::size_t columns(std::string_view text) {
+  return std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; });
+}
+
+std::string dropped_line(const Dropped& dropped) {
+  std::vector<std::string> parts;
+  if (dropped.repeats > 0) parts.push_back(counted(dropped.repeats, "repeated edge"));
+  if (dropped.loops > 0) parts.push_back(counted(dropped.loops, "loop"));
+  if (dropped.weights != Weights::None) parts.emplace_back("the edges' weights");
+  return parts.empty() ? "" : fmt::format("dropped from the file: {}\n", fmt::join(parts, ", "));
+}
+
+}  // namespace
+
+std::string wrapped(std::string_view paragraph) {
+  Fields words;
+  split_at_spaces(paragraph, words);
+  std::string text;
+  std::size_t used = 0;
+  for (const std::string_view word : words) {
+    const bool fits = used + 1 + columns(word) <= page_width;
+    if (used > 0) text += fits ? ' ' : '\n';
+    used = columns(word) + (used > 0 && fits ? used + 1 : 0);
+    text += word;
+  }
+  return text + '\n';
+}
+
+std::string aligned(const std::vector<std::vector<std::string>>& rows) {
+  constexpr std::size_t gap = 6;
+  std::vector<std::string> lines(rows.size());
+  std::size_t edge = 0;
+  for (std::size_t column = 0; column < rows.front().size(); ++column) {
+    if (std::all_of(rows.begin() + 1, rows.end(),
+                    [&](const auto& row) { return row[column].empty(); }))
+      continue;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      if (!rows[i][column].empty())
+        lines[i] += std::string(edge - columns(lines[i]), ' ') + rows[i][column];
+    }
+    edge = columns(std::ranges::max(lines, {}, columns)) + gap;
+  }
+  return fmt::format("{}\n", fmt::join(lines, "\n"));
+}
+
+std::string chain_lines(const ChainSummary& chain) {
+  std::string text = chain.title + '\n';
+  if (chain.graph) text += dropped_line(chain.graph->dropped);
+  for (const Remark& remark : chain.remarks) text += remark.text + '\n';
+  return text;
+}
+
+std::string join_paragraphs(std::vector<std::string> paragraphs) {
+  std::erase(paragraphs, "");
+  return fmt::format("{}", fmt::join(paragraphs, "\n"));
+}
+
+std::string steps_and_sweeps(u64 steps, const ChainSummary& chain) {
+  return fmt::format("{} ({} sweeps)", counted(steps, "step"),
+                     rounded(static_cast<double>(steps) / chain.size));
+}
+
+}  // namespace taumix

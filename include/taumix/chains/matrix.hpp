@@ -1,0 +1,192 @@
+// A chain given by its transition matrix, in sparse rows of integer weights that add up to 2^64.
+// The walk on a graph is one such. A step inverts a row's distribution function by bisection.
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include "taumix/identity.hpp"
+
+namespace taumix::matrix {
+
+inline constexpr u64 last_fraction = ~u64{0};
+
+/// An entry takes the values after the previous entry's `last`, up to its own.
+struct Rows {
+  const u32* offsets;
+  const u32* columns;
+  const u64* lasts;
+
+  TAUMIX_HD u32 invert(u32 row, const auto& u) const {
+    u32 first = offsets[row];
+    for (u32 last = offsets[row + 1] - 1; first < last;) {
+      const u32 middle = first + (last - first) / 2;
+      if (u.at_most(lasts[middle])) {
+        last = middle;
+      } else {
+        first = middle + 1;
+      }
+    }
+    return columns[first];
+  }
+
+  TAUMIX_HD u32 draw(u32 row, auto& more) const {
+    return invert(row, more.up_to(lasts[offsets[row + 1] - 1]));
+  }
+
+  /// One less than the entry's weight, so that 2^64 fits.
+  TAUMIX_HD u64 span(u32 row, u32 entry) const {
+    return entry == offsets[row] ? lasts[entry] : lasts[entry] - lasts[entry - 1] - 1;
+  }
+};
+
+struct Step {
+  using Cell = u32;
+  Rows rows;
+
+  static Draws draws() { return {}; }
+  TAUMIX_HD Cell update(Move /*move*/, const auto& state, auto more) const {
+    return rows.draw(state[0], more);
+  }
+};
+
+/// A value for each state.
+struct Score {
+  const u32* values;
+
+  TAUMIX_HD u64 operator()(const auto& state, u64 /*step*/) const { return values[state[0]]; }
+};
+
+/// Forward coupling of all states at once: every occupied state moves, and copies that land
+/// together stay together. Every pair of starts is among them, so it is a certificate. Each state
+/// has its own draw, which always ends on an ergodic chain, or all share one, which may never end.
+struct Grand {
+  using Cell = u32;
+  static constexpr u32 watched_cells = 1;  // the occupied states, less one
+  Rows rows;
+  u32 states;
+  bool shared;
+
+  static Draws draws() { return {}; }
+  TAUMIX_HD static bool settled(Cell others) { return others == 0; }
+  TAUMIX_HD static u32 meeting_state(const auto& cells) { return cells[listed(0)]; }
+
+  TAUMIX_HD void apply(Move /*move*/, auto& cells, auto more) const {
+    const auto common = more.up_to(last_fraction);
+    const u32 occupied = cells[0] + 1;
+    u32 distinct = 0;
+    for (u32 i = 0; i < occupied; ++i) {
+      const u32 from = cells[listed(i)];
+      const u32 to = shared ? rows.invert(from, common) : rows.draw(from, more);
+      cells.set(listed(i), 0);
+      if (cells[taken(to)] != 0) continue;
+      cells.set(taken(to), 1);
+      cells.set(listed(distinct++), to);
+    }
+    for (u32 i = 0; i < distinct; ++i) cells.set(taken(cells[listed(i)]), 0);
+    cells.set(0, distinct - 1);
+  }
+
+  static void tidy(Cell* cells) { std::ranges::sort(std::span(cells + listed(0), cells[0] + 1)); }
+
+  std::vector<Cell> all_occupied() const {
+    std::vector<Cell> cells(taken(states));
+    cells[0] = states - 1;
+    for (u32 state = 0; state < states; ++state) cells[listed(state)] = state;
+    return cells;
+  }
+
+  TAUMIX_HD static u32 listed(u32 i) { return 1 + i; }
+  TAUMIX_HD u32 taken(u32 state) const { return listed(states) + state; }
+};
+
+/// Makes a method of a joint law for the next two states.
+template <class JointLaw>
+struct Pair {
+  using Cell = Both<u32>;
+  static constexpr u32 watched_cells = 1;
+  JointLaw next;
+
+  static Draws draws() { return {}; }
+  TAUMIX_HD static bool settled(Cell cell) { return cell.x == cell.y; }
+  TAUMIX_HD static u32 meeting_state(const auto& cells) { return cells[0].x; }
+  TAUMIX_HD Cell update(Move /*move*/, const auto& cells, auto more) const {
+    return next(cells[0].x, cells[0].y, more);
+  }
+};
+
+struct Independent {
+  Rows rows;
+
+  TAUMIX_HD Both<u32> operator()(u32 x, u32 y, auto& more) const {
+    return {rows.draw(x, more), rows.draw(y, more)};
+  }
+};
+
+struct Shared {
+  Rows rows;
+
+  TAUMIX_HD Both<u32> operator()(u32 x, u32 y, auto& more) const {
+    const auto u = more.up_to(last_fraction);
+    return {rows.invert(x, u), rows.invert(y, u)};
+  }
+};
+
+/// With the total weight of the column minima, both take one draw from those. Otherwise each draws
+/// from what is left of its own row.
+struct Doeblin {
+  Rows minima;  // one row, which is not empty
+  Rows rest;
+
+  TAUMIX_HD Both<u32> operator()(u32 x, u32 y, auto& more) const {
+    const auto u = more.up_to(last_fraction);
+    if (!u.at_most(minima.lasts[minima.offsets[1] - 1])) return Independent{rest}(x, y, more);
+    const u32 common = minima.invert(0, u);
+    return {common, common};
+  }
+};
+
+/// The same with the minima of just the two rows, which meets as often as any coupling can.
+struct Optimal {
+  Rows rows;
+
+  TAUMIX_HD Both<u32> operator()(u32 x, u32 y, auto& more) const {
+    const auto u = more.up_to(last_fraction);
+    u64 overlap = 0;
+    for (Cursor own{rows, x}, other{rows, y}; !own.done(); ++own.entry) {
+      if (!other.seek(own.column())) continue;
+      overlap += std::min(own.span(), other.span());
+      if (u.at_most(overlap++)) return {own.column(), own.column()};
+    }
+    return {from_excess(x, y, more.up_to(~overlap)), from_excess(y, x, more.up_to(~overlap))};
+  }
+
+ private:
+  struct Cursor {
+    const Rows& rows;
+    u32 row;
+    u32 entry = rows.offsets[row];
+
+    TAUMIX_HD bool done() const { return entry == rows.offsets[row + 1]; }
+    TAUMIX_HD u32 column() const { return rows.columns[entry]; }
+    TAUMIX_HD u64 span() const { return rows.span(row, entry); }
+    TAUMIX_HD bool seek(u32 wanted) {
+      while (!done() && column() < wanted) ++entry;
+      return !done() && column() == wanted;
+    }
+  };
+
+  /// Inverts what one row has beyond another.
+  TAUMIX_HD u32 from_excess(u32 row, u32 other_row, const auto& u) const {
+    u64 passed = 0;
+    for (Cursor own{rows, row}, other{rows, other_row};; ++own.entry) {
+      const bool in_both = other.seek(own.column());
+      if (in_both && own.span() <= other.span()) continue;
+      passed += in_both ? own.span() - other.span() - 1 : own.span();
+      if (u.at_most(passed++)) return own.column();
+    }
+  }
+};
+
+}  // namespace taumix::matrix

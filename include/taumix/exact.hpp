@@ -1,0 +1,41 @@
+// The exact distances to stationarity of a small chain.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "taumix/request.hpp"
+
+namespace taumix {
+
+inline constexpr u32 max_exact_states = 5040;
+inline constexpr double smallest_exact_eps = 1e-10;
+
+struct ExactBound {
+  double eps = 0;
+  std::optional<u64> time{};  // NOLINT(readability-redundant-member-init): τ(ε)
+  bool approximate = false;   // within a relative 10^-4, and not to the step
+  u32 slowest_start = 0;      // an index of `states`
+};
+
+struct ExactPoint {
+  u64 time;
+  double d;
+  std::optional<double> dbar;  // left out where it would take too long
+};
+
+struct ExactResult {
+  Request request;
+  ChainSummary chain;
+  std::vector<std::string> states;  // as --from takes them
+  std::vector<double> stationary;
+  std::vector<ExactPoint> curve;  // every step at first, then powers of 2
+  std::vector<ExactBound> bounds;
+  std::string shortfall;  // why some ε has no answer; empty if all have one
+};
+
+/// From the worst start, or from `request.from`. Throws InputError, also for too many states.
+ExactResult exact(const Request& request);
+
+}  // namespace taumix

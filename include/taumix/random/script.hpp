@@ -1,0 +1,79 @@
+// Enumerates a rule's state-dependent draws in place of making them. The rule is run once for each
+// path through its tree of choices.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "taumix/portable.hpp"
+
+namespace taumix {
+
+class Script {
+ public:
+  /// Of the path so far.
+  double probability() const { return probability_; }
+  /// Moves on to the next path. After the last it returns false, and is ready for another tree.
+  bool next_path();
+
+  // `index` counts a rule's draws. A copy of `more` asks for the same ones again.
+  u32 below(std::size_t index, u32 range, bool is_retry);
+  void up_to(std::size_t index, u64 last);
+  bool at_most(std::size_t index, u64 limit);
+
+ private:
+  struct Choice {
+    u32 taken, options;
+  };
+  /// What the path has revealed of one draw.
+  struct Draw {
+    u64 least, most;
+    bool is_retry;
+  };
+
+  u32 choose(u32 options);
+
+  std::vector<Choice> path_;
+  std::size_t depth_ = 0;
+  std::vector<Draw> draws_;
+  double probability_ = 1;
+};
+
+/// Stands in for SpareWords. Rules are compiled for the GPU too, but never run there with this.
+class ScriptedWords {
+ public:
+#ifdef __CUDA_ARCH__
+#define TAUMIX_ON_HOST(call) 0
+#else
+#define TAUMIX_ON_HOST(call) call
+#endif
+
+  struct Uniform {
+    Script* script;
+    std::size_t index;
+
+    TAUMIX_HD bool at_most([[maybe_unused]] u64 limit) const {
+      return TAUMIX_ON_HOST(script->at_most(index, limit));
+    }
+  };
+
+  explicit ScriptedWords(Script& script) : script_(&script) {}
+
+  TAUMIX_HD u32 below([[maybe_unused]] u32 range) {
+    return TAUMIX_ON_HOST(script_->below(used_++, range, false));
+  }
+  TAUMIX_HD u32 retry([[maybe_unused]] u32 range) {
+    return TAUMIX_ON_HOST(script_->below(used_++, range, true));
+  }
+  TAUMIX_HD Uniform up_to([[maybe_unused]] u64 last) {
+    static_cast<void>(TAUMIX_ON_HOST(script_->up_to(used_, last)));
+    return {script_, used_++};
+  }
+#undef TAUMIX_ON_HOST
+
+ private:
+  Script* script_;
+  std::size_t used_ = 0;
+};
+
+}  // namespace taumix

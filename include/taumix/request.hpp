@@ -1,0 +1,52 @@
+// What to work on. The fields mirror the options of the command line.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "taumix/chain.hpp"
+#include "taumix/error.hpp"
+#include "taumix/execution.hpp"
+
+namespace taumix {
+
+inline constexpr u64 max_pairs = 1'000'000'000'000'000;
+inline constexpr u64 max_step_cap = 1'000'000'000'000'000'000;
+inline constexpr u32 max_threads = 4096;
+
+struct Request {
+  std::string chain;
+  Options options;
+  std::shared_ptr<const Graph> graph;  // in place of the graph option
+  std::string method;                  // empty: the best certificate, or with starts a pair method
+  std::optional<std::string> from, to;
+  std::vector<double> eps;  // empty: 0.25 and 0.01
+  double confidence = 0.99;
+  u64 pairs = 10'000;
+  std::optional<u64> max_steps;
+  std::optional<double> max_sweeps;
+  u64 seed = 1;
+  bool lower = false;
+  std::optional<u64> lag;
+  bool meeting_states = false;
+  bool exact_if_cheap = true;
+  Execution execution;
+};
+
+struct GraphSummary {
+  u32 vertices, edges, max_degree;
+  Dropped dropped;
+};
+
+/// What a result says of its chain.
+struct ChainSummary {
+  std::string title;
+  u32 size = 0;
+  Parameters::Values parameters;
+  std::optional<GraphSummary> graph;
+  std::vector<Remark> remarks;
+};
+
+}  // namespace taumix

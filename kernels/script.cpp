@@ -1,0 +1,58 @@
+#include "taumix/random/script.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace taumix {
+
+bool Script::next_path() {
+  while (!path_.empty() && ++path_.back().taken == path_.back().options) path_.pop_back();
+  depth_ = 0;
+  draws_.clear();
+  probability_ = 1;
+  return !path_.empty();
+}
+
+u32 Script::choose(u32 options) {
+  if (depth_ == path_.size()) path_.push_back({0, options});
+  return path_[depth_++].taken;
+}
+
+u32 Script::below(std::size_t index, u32 range, bool is_retry) {
+  if (index < draws_.size()) return static_cast<u32>(draws_[index].least);
+
+  std::vector<u64> tried;
+  for (std::size_t i = index; is_retry && i > 0 && draws_[i - 1].is_retry; --i) {
+    tried.push_back(draws_[i - 1].least);
+  }
+  if (tried.size() >= range) throw std::logic_error("a rule's rejection loop can never end");
+  const auto options = static_cast<u32>(range - tried.size());
+  u32 value = choose(options);
+  probability_ /= options;
+  std::ranges::sort(tried);
+  for (const u64 earlier : tried) value += u32{earlier <= value};
+  draws_.push_back({value, value, is_retry});
+  return value;
+}
+
+void Script::up_to(std::size_t index, u64 last) {
+  if (index == draws_.size()) draws_.push_back({0, last, false});
+}
+
+bool Script::at_most(std::size_t index, u64 limit) {
+  Draw& draw = draws_[index];
+  if (limit < draw.least || limit >= draw.most) return limit >= draw.most;
+
+  const auto width = [&] { return static_cast<double>(draw.most - draw.least) + 1; };
+  const double before = width();
+  const bool outcome = choose(2) == 0;
+  if (outcome) {
+    draw.most = limit;
+  } else {
+    draw.least = limit + 1;
+  }
+  probability_ *= width() / before;
+  return outcome;
+}
+
+}  // namespace taumix
