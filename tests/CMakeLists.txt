@@ -20,14 +20,19 @@ taumix_add_tests(cpu_tests
   chains/coloring_test.cpp
   chains/reference_test.cpp
   chains/rules_test.cpp
+  host/check_test.cpp
   host/cli_test.cpp
   host/estimate_test.cpp
+  host/exact_test.cpp
   host/graph_test.cpp
+  host/lower_test.cpp
+  host/matrix_test.cpp
   host/statistics_test.cpp
   kernels/cpu_test.cpp
   random/stream_test.cpp)
 target_link_libraries(cpu_tests PRIVATE taumix hwy::hwy nlohmann_json::nlohmann_json)
-target_compile_definitions(cpu_tests PRIVATE TAUMIX_PROGRAM="$<TARGET_FILE:taumix_cli>")
+target_compile_definitions(cpu_tests PRIVATE
+  TAUMIX_PROGRAM="$<TARGET_FILE:taumix_cli>" TAUMIX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(cpu_tests taumix_cli)
 
 if(TAUMIX_HAS_CUDA)

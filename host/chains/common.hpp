@@ -68,6 +68,7 @@ class DeckChain : public Chain {
 /// A chain whose state is one number below its size.
 class NumberedChain : public Chain {
  public:
+  bool has_sweeps() const final { return false; }
   u32 state_length() const final { return 1; }
   State default_start() const final { return {0}; }
   std::string fault_in(const State& state) const final;

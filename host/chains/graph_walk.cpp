@@ -69,7 +69,7 @@ class Description final : public matrix::MatrixChain {
 ChainType type() {
   return {.name = "graph-walk",
           .summary = "the random walk on a graph",
-          .example = "--graph regular:100,3 --lazy",
+          .example = "--graph path:20 --lazy",
           .options = {graph_option,
                       graph_seed_option,
                       {"lazy", "", "stay put with probability 1/2"},

@@ -49,7 +49,9 @@ State MatrixChain::far_from(const State& state) const {
 
 double MatrixChain::geometric_time(double chance, double complement, double eps) {
   if (complement == 0) return 1;
-  return std::log(eps) / (chance < 0.5 ? std::log1p(-chance) : std::log(complement));
+  const double steps = std::log(eps) / (chance < 0.5 ? std::log1p(-chance) : std::log(complement));
+  // Where the power is exactly ε, rounding must not add a step.
+  return steps > 1 ? steps - 1e-9 : steps;
 }
 
 std::vector<Theorem> MatrixChain::theorems(double eps) const {

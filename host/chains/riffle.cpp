@@ -14,6 +14,7 @@ class Description final : public ShuffleChain<Shuffle> {
   using ShuffleChain::ShuffleChain;
 
   std::string title() const override { return concat("riffle, n = ", size()); }
+  bool has_sweeps() const override { return false; }
   Outlook outlook(std::string_view /*method*/) const override {
     return {4.0 * size(), 2 * std::log2(size()) + 20};
   }

@@ -38,6 +38,7 @@ class Solver {
         pi_(powers_.stationary_law(closed_class)),
         transitive_(chain.is_transitive()),
         starts_(std::move(starts)),
+        stepping_work_(std::min(limits.work / 8, 2e9)),
         dbar_allowance_(limits.dbar_work),
         result_(result) {}
 
@@ -60,9 +61,10 @@ class Solver {
   }
 
  private:
-  /// As many as cost a few squarings, or no time at all.
+  /// As many as cost a few squarings, or a second or two.
   u64 single_steps() const {
-    const double affordable = std::max(2 * powers_.square_cost(), 2e7) / powers_.step_all_cost();
+    const double affordable =
+        std::max(2 * powers_.square_cost(), stepping_work_) / powers_.step_all_cost();
     return std::bit_floor(static_cast<u64>(std::clamp(affordable, 1.0, 1024.0)));
   }
 
@@ -145,6 +147,7 @@ class Solver {
   bool transitive_;
   std::vector<u32> starts_;
   u32 slowest_ = starts_.front();  // at the last time recorded
+  double stepping_work_;
   double dbar_allowance_;
   std::deque<std::pair<u64, Dense>> squares_;  // each time and its power, the latest first
   ExactResult& result_;

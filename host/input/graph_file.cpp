@@ -25,7 +25,7 @@ bool is_dimacs(LineReader& lines) {
   while (const auto line = lines.next()) {
     if (line->find_first_of("c#%") == 0) continue;
     split_at_spaces(*line, fields);
-    return fields[0] == "p" && fields.size() >= 4;
+    return fields.size() >= 4 && fields[0] == "p";
   }
   return false;
 }

@@ -60,7 +60,9 @@ std::pair<bool, bool> find_labels(LineReader& lines) {
   if (rows == 0) throw InputError(fmt::format("{} holds no matrix", lines.path()));
   if (rows == 1) return {false, false};
 
-  const auto is_text = [](std::string_view field) { return !to_entry(field); };
+  const auto is_text = [](std::string_view field) {
+    return !to_entry(field) && field != "NA" && field != "NaN" && field != "nan";
+  };
   const bool both = rows == second.size() && (first.size() + 1 == rows || is_text(first[0])) &&
                     (first[0].empty() || is_text(second[0]) ||
                      std::ranges::all_of(first, is_text) || first.size() + 1 == rows);

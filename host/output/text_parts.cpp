@@ -70,6 +70,7 @@ std::string join_paragraphs(std::vector<std::string> paragraphs) {
 }
 
 std::string steps_and_sweeps(u64 steps, const ChainSummary& chain) {
+  if (!chain.has_sweeps) return counted(steps, "step");
   return fmt::format("{} ({} sweeps)", counted(steps, "step"),
                      rounded(static_cast<double>(steps) / chain.size));
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "host/output/numbers.hpp"
+#include "host/output/text_parts.hpp"
 #include "host/run/request.hpp"
 #include "taumix/statistics.hpp"
 
@@ -93,9 +94,8 @@ void explain_giving_up(std::span<const MethodInfo> tried, std::span<const u64> b
   std::vector<std::string> attempts;
   attempts.reserve(tried.size());
   for (std::size_t i = 0; i < tried.size(); ++i) {
-    attempts.push_back(fmt::format("{} within {} ({} sweeps)", tried[i].name,
-                                   counted(budgets[i], "step"),
-                                   rounded(static_cast<double>(budgets[i]) / result.chain.size)));
+    attempts.push_back(
+        fmt::format("{} within {}", tried[i].name, steps_and_sweeps(budgets[i], result.chain)));
   }
   result.shortfall = fmt::format("The pilot gave up: most runs did not meet under {}. {}",
                                  fmt::join(attempts, ", or under "), not_a_proof);

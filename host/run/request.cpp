@@ -32,8 +32,8 @@ LoadedChain load_chain(const Request& request) {
   Parameters parameters(type.options, request.options, request.graph);
   auto chain = type.create(parameters);
 
-  ChainSummary summary{chain->title(), chain->size(), parameters.values(), std::nullopt,
-                       chain->remarks()};
+  ChainSummary summary{chain->title(),      chain->size(), chain->has_sweeps(),
+                       parameters.values(), std::nullopt,  chain->remarks()};
   if (const Graph* graph = chain->graph()) {
     summary.graph = {graph->vertex_count(), graph->edge_count(), graph->max_degree(),
                      graph->dropped()};

@@ -75,6 +75,8 @@ class Chain {
   virtual std::string title() const = 0;
   /// The steps in a sweep.
   virtual u32 size() const = 0;
+  /// Whether a step changes about one of `size()` sites, so that sweeps are a useful unit.
+  virtual bool has_sweeps() const { return true; }
   virtual u32 state_length() const { return size(); }
   virtual const Graph* graph() const { return nullptr; }
   /// For a chain that is given by its matrix.

@@ -44,6 +44,7 @@ struct GraphSummary {
 struct ChainSummary {
   std::string title;
   u32 size = 0;
+  bool has_sweeps = true;
   Parameters::Values parameters;
   std::optional<GraphSummary> graph;
   std::vector<Remark> remarks;

@@ -1,10 +1,16 @@
 #include <gtest/gtest.h>
 
 #include <memory>
+#include <numeric>
 #include <sstream>
 
+#include "host/exact/explorer.hpp"
+#include "host/input/starts.hpp"
+#include "host/run/request.hpp"
+#include "taumix/exact.hpp"
 #include "tests/chains/reference_cases.hpp"
 #include "tests/support/checks.hpp"
+#include "tests/support/files.hpp"
 #include "tests/support/instances.hpp"
 
 namespace taumix::test {
@@ -12,9 +18,11 @@ namespace {
 
 Request request_for(const Instance& instance, const std::string& more_arguments = "") {
   Request made = request(instance.arguments + " " + more_arguments);
+  static const Scratch scratch;
+  if (made.chain == "matrix") made.options["matrix"] = scratch.write("matrix", instance.input);
   if (instance.vertices == 0) return made;
   std::vector<Edge> edges;
-  std::istringstream text(instance.edges);
+  std::istringstream text(instance.input);
   char dash = 0;
   for (Edge edge{}; text >> edge.u >> dash >> edge.v;) edges.push_back(edge);
   made.graph = std::make_shared<const Graph>(instance.vertices, edges);
@@ -28,7 +36,8 @@ void expect_no_bound(const Result& result) {
 
 void expect_law(const ReferenceCase& reference, const Law& law) {
   Request run = request_for(reference.instance, law.arguments);
-  run.pairs = law.mean > 1000 ? 20'000 : 200'000;
+  run.pairs = std::clamp<u64>(static_cast<u64>(2e7 / law.mean), 2000, 200'000);
+  if (run.chain == "riffle") run.pairs = 10'000;
   run.confidence = 1 - false_alarm;
   const Result result = estimate(run);
   EXPECT_TRUE(has_mean(result.sample, law.mean));
@@ -60,6 +69,43 @@ TEST_P(Reference, SampledLawsAreTheExactOnes) {
   }
 }
 
+TEST_P(Reference, ExactTimesAgreeToTheStep) {
+  const ReferenceCase& reference = GetParam();
+  if (reference.states == 0 && !reference.instance.arguments.starts_with("cycle")) {
+    EXPECT_NE(input_error_of([&] { exact(request_for(reference.instance)); }), "no error");
+    return;
+  }
+  Request solve = request_for(reference.instance);
+  solve.eps = {0.25, 0.01, 0.004};  // the last takes the curve past τ̄(0.01)
+  const ExactResult result = exact(solve);
+  for (std::size_t i = 0; i < reference_eps.size(); ++i) {
+    EXPECT_EQ(result.bounds[i].time.value_or(0), reference.tau.at(i));
+    if (reference.taubar.at(i) == 0) continue;
+    EXPECT_EQ(result.states.size(), reference.states);
+    EXPECT_GT(result.curve.at(reference.taubar.at(i) - 1).dbar, reference_eps.at(i) + 1e-14);
+    EXPECT_LE(result.curve.at(reference.taubar.at(i)).dbar, reference_eps.at(i) + 1e-14);
+  }
+}
+
+TEST_P(Reference, EnumeratedLawsAreTheExactOnes) {
+  if (GetParam().states == 0) return;
+  for (const Law& law : GetParam().laws) {
+    const Request made = request_for(GetParam().instance, law.arguments);
+    const auto chain = load_chain(made).chain;
+    const bool has_starts = chain_type(made.chain).method(made.method).has_starts();
+    Memory host;
+    const std::vector<double> survival = exact_survival(
+        chain->program(made.method, has_starts ? read_starts(*chain, made.from, made.to) : Starts{},
+                       host),
+        law.mean == never ? 100 : 6 * law.quantiles[1], 1e11);
+    if (law.mean == never) {
+      EXPECT_NEAR(survival.back(), 1, 1e-12) << law.arguments;
+    } else {
+      EXPECT_NEAR(std::reduce(survival.begin(), survival.end()), law.mean, 2e-6) << law.arguments;
+    }
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Every, Reference, testing::ValuesIn(reference_cases()),
                          [](const auto& info) {
                            return test_name(concat(info.param.instance.arguments, " ", info.index));
@@ -75,6 +121,7 @@ TEST_P(Defective, GetsNoBoundOfAnyKind) {
     expect_no_bound(result);
     for (const Bound& bound : result.bounds) EXPECT_TRUE(bound.theorems.empty());
   }
+  EXPECT_TRUE(exact(run).shortfall.starts_with("The chain cannot converge"));
 }
 
 INSTANTIATE_TEST_SUITE_P(Every, Defective, testing::ValuesIn(defective_instances()),

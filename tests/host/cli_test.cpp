@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <fstream>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <numeric>
@@ -66,11 +67,16 @@ TEST_F(Cli, APairMethodSaysWhatItDoesNotShow) {
 
 TEST_F(Cli, NoCertificateIsStatusThreeWithACommandThatWorks) {
   scratch.write("it's a ring", "p edge 9 9\n1 2\n2 3\n3 4\n4 5\n5 6\n6 7\n7 8\n8 9\n9 1\n");
-  const Outcome outcome = shell("taumix run independent-set-fixed --graph it* --size 3 --json");
+  const Outcome outcome =
+      shell("taumix run independent-set-fixed --graph it* --size 3 --pairs 500 --json");
   EXPECT_EQ(outcome.status, 3);
   const json result = json::parse(outcome.out);
   EXPECT_THAT(result["shortfall"].get<std::string>(), HasSubstr("--size of at most 2"));
-  EXPECT_EQ(shell(result["suggestions"][0]["command"].get<std::string>()).status, 0);
+  const auto follow = [&](int i) {
+    return shell(result["suggestions"][i]["command"].get<std::string>());
+  };
+  EXPECT_THAT(follow(0).out, HasSubstr("τ(0.25) ≥"));
+  EXPECT_THAT(follow(1).out, HasSubstr("not a certificate"));
 }
 
 TEST_F(Cli, BadUsageIsOneLineAndStatusTwo) {
@@ -83,6 +89,13 @@ TEST_F(Cli, BadUsageIsOneLineAndStatusTwo) {
       {"run hypercube -n 3 move-to-top", "'move-to-top'"},
       {"run hypercube -n 3 -n 4", "-n is given twice"},
       {"run hypercube -n", "-n"},
+      {"run hypercube -n 3 --lag 5 --to 0,0,0", "no --to"},
+      {"run hypercube -n 3 --meeting-states", "for matrix and graph-walk"},
+      {"run transpositions -n 3 --lag 5 --method marking", "choose a pair method"},
+      {"exact transpositions -n 8", "at most 5,040 states"},
+      {"exact hypercube -n 3 --pairs 5", "'--pairs' is not expected"},
+      {"check transpositions -n 3", "must be one of marking, identity"},
+      {"check hypercube -n 3 --metric euclid", "hamming or moves"},
       {"run hypercube -n 3 --eps 0.1,0", "--eps must be a number above 0 and below 1"},
       {"run hypercube -n 3 --confidence 99", "--confidence must be"},
       {"run hypercube -n 3 --pairs 2.5", "--pairs must be a whole number from 1"},
@@ -117,7 +130,7 @@ TEST_F(Cli, AnInterruptedRunLeavesOldFilesAlone) {
       shell(concat("timeout --preserve-status -s INT 1 ", endless, " --csv old.csv"));
   EXPECT_EQ(outcome.status, 130);
   EXPECT_EQ(outcome.out + outcome.err, "");
-  EXPECT_EQ(shell("ls; cat old.csv").out, "old.csv\nprecious");
+  EXPECT_EQ(shell("ls; cat old.csv").out, "examples\nold.csv\nprecious");
 }
 
 TEST_F(Cli, ATerminalGetsAProgressBar) {
@@ -136,6 +149,44 @@ TEST_F(Cli, ListAndHelpKnowEveryChainAndTheirExamplesRun) {
     EXPECT_THAT(shell(concat("taumix run ", type.name, " --help")).out, HasSubstr(example));
     EXPECT_EQ(shell(example + " --pairs 20").status, 0);
   }
+}
+
+TEST_F(Cli, ExactAndCheckHaveTheirJson) {
+  const json solved = json::parse(
+      shell("taumix exact matrix --matrix examples/two-states.csv --json --csv d.csv").out);
+  EXPECT_EQ(solved["states"], 2);
+  EXPECT_EQ(solved["bounds"][1]["exact"], 7);
+  EXPECT_NEAR(solved["pi"][0].get<double>(), 2.0 / 3, 1e-15);
+  EXPECT_THAT(scratch.read("d.csv"), testing::StartsWith("time,d,dbar\n0,0.66666"));
+
+  const json checked = json::parse(shell("taumix check hypercube -n 4 --json").out);
+  EXPECT_EQ(checked["marginals"], true);
+  EXPECT_NEAR(checked["beta"].get<double>(), 0.75, 1e-12);
+  EXPECT_EQ(checked["certificate"]["holds"], true);
+
+  EXPECT_EQ(shell("taumix exact graph-walk --graph cycle:4").status, 3);
+  EXPECT_EQ(shell("taumix check coloring --graph cycle:3 --colors 3 --method jerrum --metric moves")
+                .status,
+            3);
+}
+
+/// In the tour's console blocks, every line after a command must be part of what it prints.
+TEST_F(Cli, TheTourRunsAsWritten) {
+  std::ifstream tour(TAUMIX_SOURCE_DIR "/docs/tour.md");
+  int commands = 0;
+  std::optional<Outcome> outcome;
+  for (std::string line; std::getline(tour, line);) {
+    if (line.starts_with("$ ")) {
+      outcome = shell(line.substr(2));
+      EXPECT_EQ(outcome->err, "") << line;
+      ++commands;
+    } else if (line.starts_with("```")) {
+      outcome.reset();
+    } else if (outcome) {
+      EXPECT_THAT(outcome->out, HasSubstr(line));
+    }
+  }
+  EXPECT_GT(commands, 15);
 }
 
 }  // namespace

@@ -52,6 +52,11 @@ TEST(Theorems, HoldExactlyUnderTheirConditions) {
       {"independent-set --graph cycle:7", {2744}},
       {"independent-set --graph cycle:7 --fugacity 2", {}},
       {"independent-set --graph cube:3", {}},
+      {"cycle -n 9", {82}},
+      {"graph-walk --graph complete:10", {1}},
+      {"graph-walk --graph regular:10,6", {4}},
+      {"graph-walk --graph cycle:5", {}},
+      {"graph-walk --graph bipartite:1x5 --lazy", {2}},
       {"ising --graph cycle:7 --beta 0.1", {}}};
   for (const auto& [line, steps] : expected) EXPECT_EQ(theorems_at_a_quarter(line), steps) << line;
 }
@@ -149,13 +154,29 @@ TEST(Pilot, LeavesTheSampleAsItWouldBeWithoutIt) {
                       max_step_cap, {.backend = Backend::Cpu}));
 }
 
+TEST(Pilot, FallsBackToTheCertificateThatMeetsAtAll) {
+  Request capped = request("coloring --graph torus:16x16 --colors 8");
+  capped.max_sweeps = 70;
+  capped.pairs = 100;
+  EXPECT_FALSE(estimate(capped).sample.curve().empty());
+}
+
+TEST(Pilot, GoesOnWhileALargeInstanceIsSettling) {
+  // One run needs more than the pilot's budget for a small instance.
+  EXPECT_EQ(
+      run("coloring --graph torus:300x300 --colors 9 --dynamics heat-bath --method color-sets", 1)
+          .sample.censored(),
+      0);
+}
+
 TEST(Pilot, GivesUpWithItsBudgetAndWhatToTry) {
   const Result result = run("coloring --graph torus:16x16 --colors 6");
   EXPECT_EQ(result.sample.pairs(), 0);
   EXPECT_THAT(result.shortfall, testing::ContainsRegex("color-sets within [0-9,]+ steps"));
-  ASSERT_EQ(result.suggestions.size(), 2);
+  ASSERT_EQ(result.suggestions.size(), 3);
   EXPECT_THAT(to_command(result.suggestions[0].request), HasSubstr("--max-steps"));
-  EXPECT_THAT(to_command(result.suggestions[1].request), HasSubstr("--method jerrum"));
+  EXPECT_THAT(to_command(result.suggestions[1].request), HasSubstr("--lower"));
+  EXPECT_THAT(to_command(result.suggestions[2].request), HasSubstr("--method jerrum"));
 }
 
 TEST(Estimate, BadRequestsNameTheCause) {

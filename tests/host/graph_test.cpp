@@ -94,7 +94,7 @@ TEST(GraphFiles, DimacsDropsRepeatsLoopsAndWeightsButKeepsIsolatedVertices) {
     EXPECT_EQ(graph.edges(), (Edges{{0, 1}, {1, 2}}));
     EXPECT_EQ(graph.dropped().repeats, 2);
     EXPECT_EQ(graph.dropped().loops, 1);
-    EXPECT_TRUE(graph.dropped().unequal_weights);
+    EXPECT_EQ(graph.dropped().weights, Weights::Unequal);
   }
 }
 
@@ -104,13 +104,18 @@ TEST(GraphFiles, HoweverAPathIsSavedItIsTheSamePath) {
         "# comment\n% too\n1 2 0.5\n2 3 0.5\n3 4 0.5 # last\n", "1 2\r2 3\r3 4\r",
         "0 1 {}\n1 2 {}\n2 3 {}\n", "a b\nb c\nc d\n", "p q\nq r\nr s\n", "1.0 2.0\n2 03\n3e0 4\n",
         "Source,Target\nAnn Lee,Bo\nBo, Cy\n\"Cy\",Di\n,\n", "left;right\n1;2\n2;3\n3;4\n",
+        "gene 1\tgene 2\ngene 2\tgene 3\ngene 3\tx (y)\n", "u,v,weight\na,b,1\nb,c,1\nc,d,1\n",
         "p tw 4 3\n1 2\n2 3\n3 4\n", "p edge 4 6\r\ne 1 2\r\ne 2 3\r\ne 3 4\r\n"}) {
     const Graph graph = from_text(text);
     EXPECT_EQ(graph.edges(), (Edges{{0, 1}, {1, 2}, {2, 3}})) << text;
     EXPECT_EQ(graph.vertex_count(), 4) << text;
-    EXPECT_FALSE(graph.dropped().unequal_weights) << text;
+    EXPECT_NE(graph.dropped().weights, Weights::Unequal) << text;
   }
-  EXPECT_TRUE(from_text("0 1 {'weight': 2}\n1 2 {'weight': 3}\n").dropped().unequal_weights);
+  EXPECT_EQ(from_text("0 1 {'weight': 2}\n1 2 {'weight': 3}\n").dropped().weights,
+            Weights::Unequal);
+  EXPECT_EQ(from_text("0 1 -1\n1 2 -1\n").dropped().weights, Weights::Unequal);
+  EXPECT_EQ(from_text("0 1 3\n1 2 3\n").dropped().weights, Weights::Equal);
+  EXPECT_EQ(from_text("0 1 1.0\n1 2 1\n").dropped().weights, Weights::None);
 }
 
 TEST(GraphFiles, BadOnesNameTheLineAndTheCause) {
@@ -123,6 +128,10 @@ TEST(GraphFiles, BadOnesNameTheLineAndTheCause) {
       {"p edge 1000000000000 1\n", "line 1: a graph may have"},
       {"p cnf 3 1\n1 2 0\n", "line 1: expected the header of a graph"},
       {"e 1 2\ne 2 3\n", "line 1: a DIMACS edge needs a header"},
+      {"(0, 1)\n(1, 2)\n", "line 1: expected two vertices and perhaps a weight, not '(0, 1)'"},
+      {"0: 1 3\n", "line 1: expected two vertices"},
+      {"0 -- 1\n", "line 1: expected two vertices"},
+      {"from to\n1 1 7\n2 1 8\n", "line 2: 3 columns, but the first row has 2"},
       {"1 2\n3\n", "line 2: expected two vertices"},
       {"1 2\n2 3 4\n", "line 2: 3 columns"},
       {"0 1 1 0\n1 0 0 1\n", "line 1: expected two vertices"},

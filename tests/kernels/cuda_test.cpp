@@ -2,6 +2,8 @@
 // real runtime and to the shim.
 #include <gtest/gtest.h>
 
+#include <set>
+
 #include "tests/support/instances.hpp"
 
 namespace taumix::test {
@@ -34,6 +36,51 @@ TEST_P(CudaMethod, EqualsTheCpu) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Every, CudaMethod, testing::ValuesIn(every_variant()), name_by_label);
+
+TEST_F(Cuda, LagsEqualTheCpu) {
+  for (Request lagged : every_variant()) {
+    if (!chain_type(lagged.chain).method(lagged.method).has_starts()) continue;
+    lagged.lag = 7;
+    expect_same(lagged, 33, generous_cap,
+                {.backend = {}, .shared_memory = lagged.chain != "ising"});
+  }
+}
+
+TEST_F(Cuda, LowerBoundsEqualTheCpu) {
+  std::set<std::string> seen;
+  for (Request lower : every_variant()) {
+    if (!seen.insert(lower.chain + (lower.options.contains("dynamics") ? "*" : "")).second)
+      continue;
+    lower.lower = true;
+    lower.confidence = 0.5;
+    lower.pairs = 101;
+    lower.max_steps = 45;
+    const LowerCurve expected = estimate(lower).lower.value_or(LowerCurve{});
+    lower.execution = {
+        .backend = Backend::Cuda, .batch_pairs = 60, .shared_memory = seen.size() % 2 == 0};
+    EXPECT_GT(expected.distances.size(), 1) << label(lower);
+    EXPECT_EQ(estimate(lower).lower.value_or(LowerCurve{}).distances, expected.distances)
+        << label(lower);
+  }
+}
+
+TEST_F(Cuda, MeetingStatesEqualTheCpu) {
+  for (Request walk : under_every_method("graph-walk --graph path:4 --lazy")) {
+    walk.meeting_states = true;
+    EXPECT_EQ(expect_same(walk, 100, generous_cap, {.backend = {}, .batch_pairs = 70})
+                  .observations()
+                  .size(),
+              4);
+  }
+}
+
+/// On a real card, only this many fill blocks of several warps, and several of Thrust's tiles.
+TEST_F(Cuda, MorePairsThanTheCardHasThreads) {
+  const u64 pairs = gpu_status().description.starts_with("shim") ? 5003 : 2'000'003;
+  for (const bool shared : {true, false}) {
+    expect_same(request("hypercube -n 9"), pairs, 40, {.backend = {}, .shared_memory = shared});
+  }
+}
 
 TEST_F(Cuda, BatchesAndBudgetsChangeNothing) {
   for (const char* line : {"hypercube -n 9", "coloring --graph path:4 --colors 7 --method jerrum",

@@ -61,8 +61,9 @@ TEST_F(Shim, OneLongRunTakesManyLaunches) {
 
 TEST_F(Shim, EveryCallIsChecked) {
   const auto run = [] {
-    sample_of(request("ising --graph path:3 --beta 0.1"), 5, 1000,
-              {.backend = Backend::Cuda, .step_budget = 1000});
+    Request ising = request("ising --graph path:3 --beta 0.1");
+    ising.lower = true;
+    sample_of(ising, 5, 1000, {.backend = Backend::Cuda, .step_budget = 1000});
   };
   run();
   const int calls = fake_gpu().calls;

@@ -28,7 +28,12 @@ inline std::vector<Request> every_variant() {
   add("independent-set-fixed --graph cycle:70 --size 4");
   add("move-to-top -n 9");
   add("transpositions -n 7");
+  add("adjacent-transpositions -n 4");
+  add("riffle -n 33");
   add("hypercube -n 11");
+  add("cycle -n 7");
+  add("graph-walk --graph path:4 --lazy");
+  add("graph-walk --graph complete:5 --lazy");
   for (const char* method : {"identity", "jerrum", "disagreement-bits"}) {
     requests.push_back(request(concat("coloring --graph path:5 --colors 300 --method ", method)));
   }

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 
 #include <cstdlib>
+#include <filesystem>
 #include <string>
 
 #include "taumix/error.hpp"
@@ -19,6 +20,10 @@ struct Outcome {
 
 class ProgramTest : public testing::Test {
  protected:
+  ProgramTest() {
+    std::filesystem::create_symlink(TAUMIX_SOURCE_DIR "/examples", scratch.path("examples"));
+  }
+
   /// `taumix` is on the path.
   Outcome shell(const std::string& command) const {
     const std::string line = concat("cd ", scratch.path(""), " && PATH=$(dirname ", TAUMIX_PROGRAM,

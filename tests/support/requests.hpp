@@ -14,10 +14,13 @@ namespace taumix::test {
 inline Request request(const std::string& line) {
   Request parsed;
   parsed.execution.backend = Backend::Cpu;
+  parsed.exact_if_cheap = false;
   std::istringstream words(line);
   words >> parsed.chain;
-  for (std::string name, value; words >> name >> value;) {
+  for (std::string name; words >> name;) {
     name.erase(0, name.find_first_not_of('-'));
+    std::string value;
+    if (name != "lazy" && name != "normalize" && name != "transpose") words >> value;
     if (name == "method") {
       parsed.method = value;
     } else if (name == "from") {
@@ -45,7 +48,10 @@ inline std::vector<Request> example_of_every_method() {
   const auto add = [&](const std::string& line) {
     std::ranges::copy(under_every_method(line), std::back_inserter(requests));
   };
-  for (const ChainType& type : chain_types()) add(concat(type.name, " ", type.example));
+  for (const ChainType& type : chain_types()) {
+    // `matrix` needs a file, and has the same rules as `graph-walk`.
+    if (type.name != "matrix") add(concat(type.name, " ", type.example));
+  }
   add(concat("coloring --dynamics heat-bath ", chain_type("coloring").example));
   return requests;
 }

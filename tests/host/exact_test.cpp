@@ -1,0 +1,123 @@
+#include "taumix/exact.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "host/exact/dense.hpp"
+#include "taumix/output.hpp"
+#include "tests/support/checks.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/requests.hpp"
+#include "tests/support/simd.hpp"
+
+namespace taumix::test {
+namespace {
+
+using testing::DoubleNear;
+using testing::HasSubstr;
+
+ExactResult solve_matrix(const std::string& rows, const std::string& options = "") {
+  const Scratch scratch;
+  return exact(request("matrix --matrix " + scratch.write("matrix", rows) + options));
+}
+
+TEST(Exact, TheLazyWalkOnAPentagon) {
+  const ExactResult result = exact(request("graph-walk --lazy --graph cycle:5"));
+  for (const auto& [time, d] : {std::pair{0, 0.8}, {1, 0.4}, {2, 0.275}, {4, 0.11875}}) {
+    EXPECT_NEAR(result.curve.at(time).d, d, 1e-15);
+  }
+}
+
+TEST(Exact, SevenCardsAgreeWithBayerAndDiaconis) {
+  // Their formula: after t riffles, a deck with r rising sequences has probability
+  // C(2^t + n − r, n) / 2^(tn). These Eulerian numbers count such decks.
+  constexpr std::array decks{1, 120, 1191, 2416, 1191, 120, 1};
+  Request riffle = request("riffle -n 7");
+  riffle.eps = {0.25};
+  const ExactResult result = exact(riffle);
+  ASSERT_EQ(result.states.size(), 5040);
+  for (const auto& [time, d, dbar] : result.curve) {
+    const double piles = std::pow(2, time);
+    double distance = 0;
+    for (int r = 1; r <= 7; ++r) {
+      double ratio = 1;
+      for (int i = 1; i <= 7; ++i) ratio *= std::max(piles + i - r, 0.0) / piles;
+      distance += decks.at(r - 1) * std::abs(ratio - 1) / 5040 / 2;
+    }
+    EXPECT_NEAR(d, distance, 1e-12);
+    EXPECT_GE(dbar, d);
+  }
+  EXPECT_EQ(result.bounds[0].time, 4);
+}
+
+TEST(Exact, StationaryLawsAreTheStatedOnes) {
+  const double z = 2 * std::exp(-0.7) + std::exp(0.7 - 0.4) + std::exp(0.7 + 0.4);
+  EXPECT_THAT(exact(request("ising --graph path:2 --beta 0.7 --field 0.2")).stationary,
+              testing::Pointwise(DoubleNear(1e-15), {std::exp(0.3) / z, std::exp(-0.7) / z,
+                                                     std::exp(-0.7) / z, std::exp(1.1) / z}));
+  EXPECT_THAT(exact(request("independent-set --graph path:2 --fugacity 2")).stationary,
+              testing::Pointwise(DoubleNear(1e-15), {0.2, 0.4, 0.4}));
+  EXPECT_THAT(exact(request("graph-walk --graph path:3 --lazy")).stationary,
+              testing::Pointwise(DoubleNear(1e-15), {0.25, 0.5, 0.25}));
+}
+
+TEST(Exact, FromOneStart) {
+  const std::string rows = "0.49,0.02,0.49\n0.01,0.98,0.01\n0.49,0.02,0.49\n";
+  // From the middle, d(t) = 0.96^t / 2; from an end it is that too, once the ends have mixed.
+  EXPECT_EQ(solve_matrix(rows, " --from 1").bounds[0].time, 17);
+  EXPECT_EQ(solve_matrix("0.5,0.5\n0,1\n", " --from 1").bounds[0].time, 0);
+  EXPECT_EQ(solve_matrix("0.5,0.5\n0,1\n", " --from 0").bounds[1].time, 7);
+}
+
+TEST(Exact, SlowChainsBySquaring) {
+  // Two states that swap with probability p have d(t) = (1 − 2p)^t / 2.
+  for (const double p : {1e-3, 1e-6, 1e-9, 1e-13}) {
+    const ExactResult result = solve_matrix(concat("1,", p, "\n", p, ",1\n"), " --normalize");
+    const double steps = std::log(0.5) / std::log1p(-2 * p / (1 + p));
+    const auto time = static_cast<double>(result.bounds[0].time.value_or(0));
+    EXPECT_EQ(result.bounds[0].approximate, steps > 1e9);
+    EXPECT_NEAR(time, std::ceil(steps), steps > 1e9 ? 1e-4 * steps : 0);
+    EXPECT_EQ(to_text(result).find("approximate") != std::string::npos, p <= 1e-9);
+  }
+  const ExactResult lopsided = solve_matrix("1,1e-13\n3e-13,1\n");
+  EXPECT_NEAR(lopsided.stationary.at(0), 0.75, 1e-6);
+  EXPECT_THAT(solve_matrix("1,1e-17\n1e-17,1\n").shortfall, HasSubstr("is above"));
+}
+
+TEST(Exact, RefusesLargeChainsAtOnce) {
+  for (const char* line :
+       {"hypercube -n 13", "hypercube -n 1e8", "riffle -n 1e6", "cycle -n 5041",
+        "coloring --graph torus:30x30 --colors 9", "independent-set --graph path:20",
+        "independent-set-fixed --graph cycle:200 --size 2"}) {
+    EXPECT_THAT(input_error_of([&] { exact(request(line)); }), HasSubstr("at most 5,040 states"));
+  }
+}
+
+TEST(Exact, RunShowsItWhereItIsCheap) {
+  Request cube = request("hypercube -n 8");
+  cube.exact_if_cheap = true;
+  EXPECT_EQ(estimate(cube).bounds[1].exact, 36);
+  cube.options["n"] = "16";
+  EXPECT_EQ(estimate(cube).bounds[1].exact, std::nullopt);
+}
+
+TEST(Dense, MultipliesOnEverySimdTarget) {
+  constexpr u32 n = 275;
+  Dense left(7, n);
+  Dense right(n, n);
+  for (u32 k = 0; k < n; ++k) {
+    for (u32 i = 0; i < 7; ++i) left[i][k] = i + k;
+    for (u32 j = 0; j < n; ++j) right[k][j] = j + 1;
+  }
+  on_every_simd_target([&] {
+    const Dense product = multiply(left, right, 2);
+    for (u32 i = 0; i < 7; ++i) {
+      for (u32 j = 0; j < n; ++j) ASSERT_EQ(product[i][j], (j + 1) * (n * i + n * (n - 1) / 2));
+    }
+    EXPECT_EQ(total_variation(left[0], left[2]), n);
+  });
+}
+
+}  // namespace
+}  // namespace taumix::test
