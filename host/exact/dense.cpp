@@ -26,19 +26,19 @@ HWY_INLINE void multiply_tile(const std::array<const double*, 4>& left, const do
   for (std::size_t k = 0; k < depth; ++k, strip += 2 * lanes) {
     const auto first = LoadU(reals, strip);
     const auto second = LoadU(reals, strip + lanes);
-    a0 = MulAdd(Set(reals, left[0][k]), first, a0);
-    a1 = MulAdd(Set(reals, left[0][k]), second, a1);
-    b0 = MulAdd(Set(reals, left[1][k]), first, b0);
-    b1 = MulAdd(Set(reals, left[1][k]), second, b1);
-    c0 = MulAdd(Set(reals, left[2][k]), first, c0);
-    c1 = MulAdd(Set(reals, left[2][k]), second, c1);
-    d0 = MulAdd(Set(reals, left[3][k]), first, d0);
-    d1 = MulAdd(Set(reals, left[3][k]), second, d1);
+    a0 = hn::MulAdd(Set(reals, left[0][k]), first, a0);
+    a1 = hn::MulAdd(Set(reals, left[0][k]), second, a1);
+    b0 = hn::MulAdd(Set(reals, left[1][k]), first, b0);
+    b1 = hn::MulAdd(Set(reals, left[1][k]), second, b1);
+    c0 = hn::MulAdd(Set(reals, left[2][k]), first, c0);
+    c1 = hn::MulAdd(Set(reals, left[2][k]), second, c1);
+    d0 = hn::MulAdd(Set(reals, left[3][k]), first, d0);
+    d1 = hn::MulAdd(Set(reals, left[3][k]), second, d1);
   }
   const auto add_to = [&](double* row, auto first, auto second) HWY_ATTR {
     if (row == nullptr) return;
-    StoreU(Add(LoadU(reals, row), first), reals, row);
-    StoreU(Add(LoadU(reals, row + lanes), second), reals, row + lanes);
+    StoreU(hn::Add(LoadU(reals, row), first), reals, row);
+    StoreU(hn::Add(LoadU(reals, row + lanes), second), reals, row + lanes);
   };
   add_to(product[0], a0, a1);
   add_to(product[1], b0, b1);
@@ -75,7 +75,7 @@ void multiply_panel(const Dense& left, const Dense& right, std::size_t begin, st
 
 void add_multiple(double factor, const double* row, double* sum, std::size_t count) {
   for (std::size_t i = 0; i < count; i += Lanes(reals)) {
-    StoreU(MulAdd(Set(reals, factor), LoadU(reals, row + i), LoadU(reals, sum + i)), reals,
+    StoreU(hn::MulAdd(Set(reals, factor), LoadU(reals, row + i), LoadU(reals, sum + i)), reals,
            sum + i);
   }
 }
@@ -85,10 +85,10 @@ double total_variation(const double* p, const double* q, std::size_t count) {
   auto even = Zero(reals);
   auto odd = even;
   for (std::size_t i = 0; i < count; i += 2 * lanes) {
-    even = Add(even, Abs(Sub(LoadU(reals, p + i), LoadU(reals, q + i))));
-    odd = Add(odd, Abs(Sub(LoadU(reals, p + i + lanes), LoadU(reals, q + i + lanes))));
+    even = hn::Add(even, hn::Abs(hn::Sub(LoadU(reals, p + i), LoadU(reals, q + i))));
+    odd = hn::Add(odd, hn::Abs(hn::Sub(LoadU(reals, p + i + lanes), LoadU(reals, q + i + lanes))));
   }
-  return GetLane(SumOfLanes(reals, Add(even, odd))) / 2;
+  return hn::GetLane(SumOfLanes(reals, hn::Add(even, odd))) / 2;
 }
 
 }  // namespace
