@@ -13,6 +13,12 @@ bool Script::next_path() {
   return !path_.empty();
 }
 
+double Script::estimated_paths() const {
+  double paths = 1;
+  for (const Choice& choice : path_) paths *= choice.options;
+  return paths;
+}
+
 u32 Script::choose(u32 options) {
   if (depth_ == path_.size()) path_.push_back({0, options});
   return path_[depth_++].taken;
@@ -35,8 +41,9 @@ u32 Script::below(std::size_t index, u32 range, bool is_retry) {
   return value;
 }
 
-void Script::up_to(std::size_t index, u64 last) {
+std::size_t Script::up_to(std::size_t index, u64 last) {
   if (index == draws_.size()) draws_.push_back({0, last, false});
+  return index;
 }
 
 bool Script::at_most(std::size_t index, u64 limit) {

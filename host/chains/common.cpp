@@ -105,7 +105,8 @@ std::string on_graph(Parameters& parameters) {
 void require_simple(Parameters& parameters, bool loops_matter) {
   const Dropped& dropped = parameters.graph()->dropped();
   const bool weighted = dropped.weights == Weights::Unequal;
-  if (parameters.flag("simplify") || !(weighted || (loops_matter && dropped.loops > 0))) return;
+  const bool is_simple = !weighted && (!loops_matter || dropped.loops == 0);
+  if (parameters.flag("simplify") || is_simple) return;
   throw InputError(fmt::format(
       "{} has {}, which would make this another chain; add --simplify to ignore them",
       parameters.graph_name(), weighted ? "unequal or negative edge weights" : "loops"));

@@ -50,8 +50,10 @@ State MatrixChain::far_from(const State& state) const {
 double MatrixChain::geometric_time(double chance, double complement, double eps) {
   if (complement == 0) return 1;
   const double steps = std::log(eps) / (chance < 0.5 ? std::log1p(-chance) : std::log(complement));
-  // Where the power is exactly ε, rounding must not add a step.
-  return steps > 1 ? steps - 1e-9 : steps;
+  // Where a small power is ε to the last digits, rounding must not add a step.
+  const double fewer = std::floor(steps);
+  return fewer >= 1 && fewer < 64 && std::pow(complement, fewer) <= eps * (1 + 1e-15) ? fewer
+                                                                                      : steps;
 }
 
 std::vector<Theorem> MatrixChain::theorems(double eps) const {

@@ -14,8 +14,8 @@ namespace taumix {
 ExactResult exact(const Request& request) {
   const LoadedChain loaded = load_chain(request);
   const std::vector<double> eps = eps_of(request);
-  if (std::ranges::min(eps) < smallest_exact_eps) {
-    throw InputError(fmt::format("--eps must be at least {} for exact", smallest_exact_eps));
+  if (!std::ranges::all_of(eps, is_solvable)) {
+    throw InputError(fmt::format("--eps must be from {0} to 1 - {0} for exact", exact_eps_margin));
   }
   std::optional<State> start;
   if (request.from) start = read_state(*loaded.chain, "--from", *request.from);

@@ -64,10 +64,12 @@ std::vector<Entry> Explorer::successors(u32 index) {
   for (u32 a = 0; a < program_.draws.a_range; ++a) {
     for (u32 b = 0; b < b_law_.size(); ++b) {
       for (bool more = b_law_[b] > 0; more; more = script_.next_path()) {
-        work_left_ -= step_cost();
-        if (work_left_ < 0) throw too_many_moves();
         std::memcpy(cells.data(), cells_[index]->data(), program_.state_bytes());
         const bool met = program_.follow_script({a, b}, script_, cells.data());
+        const double cost = step_cost() + 20 * static_cast<double>(script_.choices());
+        work_left_ -= cost;
+        // The estimate is rough, so it ends only what is far out of reach.
+        if (cost * script_.estimated_paths() / 30 > work_left_) throw too_many_moves();
         law[intern(cells, met)] += b_law_[b] * script_.probability();
       }
     }

@@ -23,22 +23,16 @@ void normalize(std::span<double> law) {
   for (double& p : law) p = p < 1e-150 ? 0 : p / sum;
 }
 
-bool is_doubly_stochastic(const Transitions& transitions) {
-  // Flows between states are compared, not sums with 1, in which tiny entries would be lost.
-  std::vector<double> inflow(transitions.size());
-  std::vector<double> outflow(transitions.size());
-  double smallest = 1;
+/// Exactly so: comparing column sums with 1 would overlook the tiny entries that can decide π.
+bool is_symmetric(const Transitions& transitions) {
   for (u32 x = 0; x < transitions.size(); ++x) {
     for (const auto& [y, probability] : transitions.row(x)) {
-      if (x == y) continue;
-      outflow[x] += probability;
-      inflow[y] += probability;
-      smallest = std::min(smallest, probability);
+      const auto row = transitions.row(y);
+      const auto back = std::ranges::lower_bound(row, x, {}, &Entry::column);
+      if (back == row.end() || back->column != x || back->probability != probability) return false;
     }
   }
-  return std::ranges::equal(inflow, outflow, [&](double in, double out) {
-    return std::abs(in - out) <= 1e-12 * smallest;
-  });
+  return true;
 }
 
 }  // namespace
@@ -65,10 +59,10 @@ Dense Powers::identity() const {
   return power;
 }
 
-Dense Powers::stationary_law(std::span<const u32> closed_class) {
+Dense Powers::stationary_law(std::span<const u32> closed_class, bool transitive) {
   const u32 n = transitions_.size();
   Dense law(1, n);
-  if (closed_class.size() == n && is_doubly_stochastic(transitions_)) {
+  if (transitive || is_symmetric(transitions_)) {
     std::ranges::fill(law[0].first(n), 1.0 / n);
     return law;
   }

@@ -18,7 +18,7 @@ class Powers {
   Powers(const Transitions& transitions, u32 threads, double work);
 
   Dense identity() const;
-  Dense stationary_law(std::span<const u32> closed_class);
+  Dense stationary_law(std::span<const u32> closed_class, bool transitive);
 
   /// From all rows of P^t to all rows of P^(t+1). `spare` is a buffer of the same shape.
   void step_all(Dense& power, Dense& spare);

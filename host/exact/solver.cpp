@@ -21,7 +21,9 @@ constexpr double exact_up_to = 1e9;
 constexpr double memory_for_powers = 4e9;
 
 /// Allows for rounding where d(t) is exactly ε.
-bool is_within(double distance, double eps) { return distance <= eps * (1 + 1e-13) + 1e-15; }
+bool is_within(double distance, double eps) {
+  return distance <= eps + 1e-13 * std::min(eps, 1 - eps) + 1e-15;
+}
 
 /// The laws at one time from the starts that have not yet mixed.
 struct Frontier {
@@ -35,7 +37,7 @@ class Solver {
   Solver(const Chain& chain, const Transitions& transitions, std::span<const u32> closed_class,
          std::vector<u32> starts, u32 threads, const SolverLimits& limits, ExactResult& result)
       : powers_(transitions, threads, limits.work),
-        pi_(powers_.stationary_law(closed_class)),
+        pi_(powers_.stationary_law(closed_class, chain.is_transitive())),
         transitive_(chain.is_transitive()),
         starts_(std::move(starts)),
         stepping_work_(std::min(limits.work / 8, 2e9)),
@@ -43,7 +45,6 @@ class Solver {
         result_(result) {}
 
   void run() {
-    result_.stationary.assign(pi_[0].begin(), pi_[0].begin() + pi_.columns());
     Dense power = powers_.identity();
     u64 time = 0;
     {
@@ -69,14 +70,25 @@ class Solver {
   }
 
   bool is_done() const {
-    return std::ranges::all_of(result_.bounds,
+    return !result_.stationary.empty() &&
+           std::ranges::all_of(result_.bounds,
                                [](const ExactBound& b) { return b.time.has_value(); });
+  }
+
+  /// π turns on ratios of small probabilities, and rounding them moves it by about 2^-64 times the
+  /// mixing time. So it, and every distance from it, stands only once all starts have come near it.
+  void confirm_stationary_law(const Dense& power) {
+    std::vector<u32> rows(transitive_ ? 1 : power.rows());
+    std::iota(rows.begin(), rows.end(), 0);
+    if (!is_within(std::ranges::max(powers_.distances(power, rows, pi_[0])), 0.25)) return;
+    result_.stationary.assign(pi_[0].begin(), pi_[0].begin() + pi_.columns());
   }
 
   /// Adds a point to the curve, answers each ε that it has passed, and says whether all are.
   bool record(u64 time, const Dense& power) {
     const std::vector<double> distances = powers_.distances(power, starts_, pi_[0]);
     const double d = std::ranges::max(distances);
+    if (result_.stationary.empty() && is_within(d, 0.25)) confirm_stationary_law(power);
     // Most of the allowance is left for later times, where dbar is no longer close to 1.
     double share = dbar_allowance_ / (std::has_single_bit(time) ? 8 : 64);
     dbar_allowance_ -= share;
@@ -158,7 +170,12 @@ class Solver {
 void solve_exactly(const Chain& chain, const std::optional<State>& start,
                    std::span<const double> eps, u32 threads, const SolverLimits& limits,
                    ExactResult& result) {
-  for (const double each : eps) result.bounds.push_back({.eps = each});
+  const auto clear_answers = [&] {
+    result.curve.clear();
+    result.bounds.clear();
+    for (const double each : eps) result.bounds.push_back({.eps = each});
+  };
+  clear_answers();
   if (const std::string defect = chain.defect(); !defect.empty()) {
     result.shortfall = cannot_converge(defect);
     return;
@@ -171,7 +188,8 @@ void solve_exactly(const Chain& chain, const std::optional<State>& start,
   const std::string defect = structure.defect([&](u32 x) {
     return states[x].size() > 1 ? "(" + result.states[x] + ")" : result.states[x];
   });
-  if (!defect.empty()) {
+  // A matrix's own structure is sound by now, so there only rounding can have made a defect.
+  if (!defect.empty() && chain.matrix() == nullptr) {
     result.shortfall = cannot_converge(defect);
     return;
   }
@@ -179,14 +197,18 @@ void solve_exactly(const Chain& chain, const std::optional<State>& start,
   std::vector<u32> starts(start || chain.is_transitive() ? 1 : states.size());
   std::iota(starts.begin(), starts.end(),
             start ? std::ranges::find(states, *start) - states.begin() : 0);
-  Solver(chain, transitions, structure.closed_classes.front(), starts, threads, limits, result)
-      .run();
+  if (defect.empty()) {
+    Solver(chain, transitions, structure.closed_classes.front(), starts, threads, limits, result)
+        .run();
+  }
 
+  if (result.stationary.empty()) clear_answers();
   const auto open =
       std::ranges::find_if(result.bounds, [](const ExactBound& b) { return !b.time; });
   if (open != result.bounds.end()) {
-    result.shortfall = fmt::format("τ({}) is above {:.1e} steps, where rounding would spoil it.",
-                                   open->eps, static_cast<double>(longest_time));
+    result.shortfall = fmt::format(
+        "From the worst start, τ({}) is above {:.1e} steps, where rounding would spoil the answer.",
+        result.stationary.empty() ? 0.25 : open->eps, static_cast<double>(longest_time));
   }
 }
 

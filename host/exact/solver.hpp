@@ -15,7 +15,8 @@ struct SolverLimits {
   double dbar_work;  // besides that
 };
 
-/// Fills in all of the result but its request and its chain's summary. Throws TooLarge.
+/// Fills in all of the result but its request and its chain's summary. Throws TooLarge; the times
+/// found by then stand if π has been filled in.
 void solve_exactly(const Chain& chain, const std::optional<State>& start,
                    std::span<const double> eps, u32 threads, const SolverLimits& limits,
                    ExactResult& result);

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <cctype>
 #include <cmath>
 #include <unordered_map>
 #include <utility>
@@ -21,15 +19,6 @@ struct Row {
 
 /// networkx ends a line with the edge's attributes, in braces.
 constexpr std::string_view attributes_begin = "{";
-
-bool is_column_name(std::string_view field) {
-  constexpr std::array<std::string_view, 12> names{"source", "target", "from",  "to",
-                                                   "src",    "dst",    "node1", "node2",
-                                                   "id1",    "id2",    "head",  "tail"};
-  return std::ranges::any_of(names, [&](std::string_view name) {
-    return std::ranges::equal(field, name, {}, [](unsigned char c) { return std::tolower(c); });
-  });
-}
 
 /// Such as "(0", "1]", "2:" or "--", which belong to some other notation.
 bool is_notation(std::string_view name) {

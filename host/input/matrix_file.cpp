@@ -63,9 +63,13 @@ std::pair<bool, bool> find_labels(LineReader& lines) {
   const auto is_text = [](std::string_view field) {
     return !to_entry(field) && field != "NA" && field != "NaN" && field != "nan";
   };
-  const bool both = rows == second.size() && (first.size() + 1 == rows || is_text(first[0])) &&
-                    (first[0].empty() || is_text(second[0]) ||
-                     std::ranges::all_of(first, is_text) || first.size() + 1 == rows);
+  if (first.size() > 1 && is_column_name(first[0]) && is_column_name(first[1])) {
+    throw InputError(fmt::format(
+        "{} is a list of transitions, but a matrix needs a row for each state", lines.path()));
+  }
+  const bool has_corner = is_text(first[0]) && first.size() > 1 &&
+                          (first[0].empty() || is_text(second[0]) || first[1] == second[0]);
+  const bool both = rows == second.size() && (has_corner || first.size() + 1 == rows);
   const bool counts_up = first.size() > 1 && to_real(first[1]) == to_real(first[0]).value_or(0) + 1;
   const bool header = rows == second.size() + 1 && (counts_up || is_text(first[0]));
   return {both || header, both || (rows + 1 == second.size() && is_text(second[0]))};

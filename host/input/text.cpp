@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cctype>
 #include <cerrno>
 #include <charconv>
 #include <cmath>
@@ -74,6 +76,15 @@ std::optional<u64> to_integer(std::string_view text) { return to_number<u64>(tex
 std::optional<double> to_real(std::string_view text) {
   const auto value = to_number<double>(text);
   return value && std::isfinite(*value) ? value : std::nullopt;
+}
+
+bool is_column_name(std::string_view field) {
+  constexpr std::array<std::string_view, 12> names{"source", "target", "from",  "to",
+                                                   "src",    "dst",    "node1", "node2",
+                                                   "id1",    "id2",    "head",  "tail"};
+  return std::ranges::any_of(names, [&](std::string_view name) {
+    return std::ranges::equal(field, name, {}, [](unsigned char c) { return std::tolower(c); });
+  });
 }
 
 std::string in_quotes(std::string_view text) {

@@ -25,6 +25,9 @@ std::optional<u64> to_integer(std::string_view text);
 /// Finite.
 std::optional<double> to_real(std::string_view text);
 
+/// Whether it is a usual heading for an end of an edge, such as "source" or "to".
+bool is_column_name(std::string_view field);
+
 /// The user's text in quotes, cut and cleaned so that it fits in a one-line message.
 std::string in_quotes(std::string_view text);
 

@@ -76,7 +76,8 @@ std::string mixing_table(const Result& result) {
   const bool has_figure = std::ranges::any_of(
       result.bounds, [](const Bound& bound) { return bound.exact || !bound.theorems.empty(); });
   const bool certified = result.scope == Scope::AllStarts;
-  if (!result.lower && !(certified && (result.sample.pairs() > 0 || has_figure))) return {};
+  const bool has_upper_table = certified && (result.sample.pairs() > 0 || has_figure);
+  if (!result.lower && !has_upper_table) return {};
   if (!certified)
     return bounds_table(result, {with_confidence("mixing time", result)}, mixing_line);
   return bounds_table(result, {with_confidence("mixing time", result), "exact", "theorem"},

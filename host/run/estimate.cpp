@@ -94,6 +94,13 @@ std::optional<PilotTimes> run_best(const Chain& chain, const std::vector<MethodI
   const auto cap = explicit_cap(result.request, chain);
   PilotReport pilot{methods.front(), {}, {}};
   if (!cap || methods.size() > 1) {
+    const Outlook outlook = chain.outlook(methods.front().name);
+    if (!cap && observer.notice && outlook.meets_within * outlook.step_cost > long_run / 8) {
+      observer.notice(
+          fmt::format("one pair may need {:.0e} steps, so even the pilot can take minutes; "
+                      "--max-steps sets a limit",
+                      outlook.meets_within));
+    }
     pilot =
         run_pilot(chain, methods, result.starts.value_or(Starts{}), cap, result.request, observer);
   }
@@ -126,7 +133,7 @@ u64 lower_horizon(const Chain& chain, const std::optional<PilotTimes>& pilot,
 
 void add_exact_times(const Chain& chain, Result& result) {
   std::vector<double> eps = eps_of(result.request);
-  std::erase_if(eps, [](double each) { return each < smallest_exact_eps; });
+  std::erase_if(eps, [](double each) { return !is_solvable(each); });
   std::optional<State> start;
   if (result.scope == Scope::OneStart && result.starts) start = result.starts->from;
   ExactResult exact;
@@ -134,6 +141,7 @@ void add_exact_times(const Chain& chain, Result& result) {
     solve_exactly(chain, start, eps, threads_of(result.request), cheap, exact);
   } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): whatever was found by then stands
   }
+  if (exact.stationary.empty()) return;
   for (Bound& bound : result.bounds) {
     const auto found = std::ranges::find(exact.bounds, bound.eps, &ExactBound::eps);
     if (found != exact.bounds.end() && !found->approximate) bound.exact = found->time;

@@ -10,7 +10,12 @@
 namespace taumix {
 
 inline constexpr u32 max_exact_states = 5040;
-inline constexpr double smallest_exact_eps = 1e-10;
+
+/// Nearer to 0 or 1, rounding would decide.
+inline constexpr double exact_eps_margin = 1e-10;
+constexpr bool is_solvable(double eps) {
+  return eps >= exact_eps_margin && eps <= 1 - exact_eps_margin;
+}
 
 struct ExactBound {
   double eps = 0;

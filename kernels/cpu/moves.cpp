@@ -63,12 +63,8 @@ HWY_INLINE Narrow join(Wide low, Wide high) {
   return OddEven(BitCast(narrow, hn::ShiftLeft<32>(high)), BitCast(narrow, low));
 }
 
-/// A Philox block in each 64-bit lane, with its words in the low halves. The high halves hold
+/// Each 64-bit lane has a Philox block, with its words in the low halves. The high halves hold
 /// rubbish, which costs nothing, whereas packing the lanes would cost shuffles in every round.
-struct Blocks {
-  Wide w0, w1, w2, w3;
-};
-
 void generate_words(u64 key, u64 pair, u64 first_block, u32 count, u32* words) {
   // Independent vectors in flight hide the multiplier's latency.
   constexpr u32 in_flight = 4;
@@ -76,32 +72,38 @@ void generate_words(u64 key, u64 pair, u64 first_block, u32 count, u32* words) {
   const Narrow multiplier0 = Set(narrow, Philox::multiplier0);
   const Narrow multiplier1 = Set(narrow, Philox::multiplier1);
 
-  std::array<Wide, Philox::rounds> keys0;
-  std::array<Wide, Philox::rounds> keys1;
+  // NOLINTBEGIN(modernize-avoid-c-arrays): std::array's constructor lacks this target's attributes
+  Wide keys[Philox::rounds][2];
+  Wide flight[in_flight][4];
+  // NOLINTEND(modernize-avoid-c-arrays)
   for (u32 round = 0; round < Philox::rounds; ++round) {
-    keys0[round] = Set(wide, low_half(key) + round * Philox::key_step0);
-    keys1[round] = Set(wide, high_half(key) + round * Philox::key_step1);
+    keys[round][0] = Set(wide, low_half(key) + round * Philox::key_step0);
+    keys[round][1] = Set(wide, high_half(key) + round * Philox::key_step1);
   }
 
   // With three words of the counter constant, the compiler hoists much of the first two rounds.
   Wide block = Add(Set(wide, first_block), Iota(wide, 0));
   for (const u32* const end = words + count; words != end;) {
-    std::array<Blocks, in_flight> flight;
-    for (Blocks& c : flight) {
-      c = {block, Set(wide, first_block >> 32), Set(wide, pair), Set(wide, pair >> 32)};
+    for (auto& c : flight) {
+      c[0] = block;
+      c[1] = Set(wide, first_block >> 32);
+      c[2] = Set(wide, pair);
+      c[3] = Set(wide, pair >> 32);
       block = Add(block, Set(wide, wide_lanes));
     }
 #pragma GCC unroll 10
-    for (u32 round = 0; round < Philox::rounds; ++round) {
-      for (Blocks& c : flight) {
-        const Wide product0 = multiply(c.w0, multiplier0);
-        const Wide product1 = multiply(c.w2, multiplier1);
-        c = {Xor(hn::ShiftRight<32>(product1), Xor(c.w1, keys0[round])), product1,
-             Xor(hn::ShiftRight<32>(product0), Xor(c.w3, keys1[round])), product0};
+    for (const auto& round_key : keys) {
+      for (auto& c : flight) {
+        const Wide product0 = multiply(c[0], multiplier0);
+        const Wide product1 = multiply(c[2], multiplier1);
+        c[0] = Xor(hn::ShiftRight<32>(product1), Xor(c[1], round_key[0]));
+        c[1] = product1;
+        c[2] = Xor(hn::ShiftRight<32>(product0), Xor(c[3], round_key[1]));
+        c[3] = product0;
       }
     }
-    for (const Blocks& c : flight) {
-      StoreInterleaved2(BitCast(wide, join(c.w0, c.w1)), BitCast(wide, join(c.w2, c.w3)), wide,
+    for (const auto& c : flight) {
+      StoreInterleaved2(BitCast(wide, join(c[0], c[1])), BitCast(wide, join(c[2], c[3])), wide,
                         reinterpret_cast<u64*>(words));
       words += std::size_t{4} * wide_lanes;
     }

@@ -20,6 +20,9 @@ inline constexpr u32 all_lanes = ~u32{0};
 /// A large start state is copied over several rounds, so that it cannot prolong a launch.
 inline constexpr u32 reset_words_per_round = 64;
 
+/// About a tenth of a second. The host's budget cannot foresee a change from cheap to dear steps.
+inline constexpr long long longest_launch_cycles = 200'000'000;
+
 /// One thread's view of its slot during a launch.
 template <Method R, Storage Where>
 class Lane {
@@ -148,8 +151,10 @@ template <Method R, Storage Where>
 __global__ void __launch_bounds__(max_block_threads)
     advance(const __grid_constant__ Launch launch) {
   Lane<R, Where> lane(launch, blockIdx.x * blockDim.x + threadIdx.x);
-  for (u32 round = 0; round < launch.rounds && __any_sync(all_lanes, lane.busy()); ++round) {
+  const auto deadline = clock64() + longest_launch_cycles;
+  for (u32 round = 0; round < launch.rounds; ++round) {
     if (lane.busy()) lane.run_round();
+    if (!__any_sync(all_lanes, lane.busy() && clock64() < deadline)) break;
   }
   lane.save();
 }

@@ -96,6 +96,13 @@ TEST(Check, TurnsAContractionIntoABound) {
   EXPECT_EQ(check(request("hypercube -n 1")).bounds.at(0).steps, 1);
 }
 
+TEST(Check, RefusesWhatItCannotEnumerate) {
+  EXPECT_THAT(input_error_of([] { check(request("hypercube -n 11")); }), HasSubstr("1,024 states"));
+  EXPECT_THAT(
+      input_error_of([] { check(request("graph-walk --graph complete:12 --method grand")); }),
+      HasSubstr("too many moves"));
+}
+
 TEST(Check, GivesNoBoundIfTheMovesAreDisconnected) {
   const CheckResult result =
       check(request("coloring --graph cycle:6 --colors 3 --method jerrum"), Metric::Moves);
@@ -151,7 +158,9 @@ TEST(Check, CatchesAFalseCertificate) {
 }
 
 std::string random_instance(std::mt19937& random, const Scratch& scratch) {
-  const auto pick = [&](u32 least, u32 most) { return least + random() % (most - least + 1); };
+  const auto pick = [&](u32 least, u32 most) -> u32 {
+    return least + random() % (most - least + 1);
+  };
   const auto graph = [&](u32 least, u32 most, double p) {
     return concat(" --graph gnp:", pick(least, most), ",", p, " --graph-seed ", random());
   };
@@ -179,7 +188,8 @@ std::string random_instance(std::mt19937& random, const Scratch& scratch) {
                     " -n ", pick(1, 4));
     default:
       std::string rows;
-      for (u32 n = pick(1, 4), i = 1; i <= n * n; ++i)
+      const u32 n = pick(1, 4);
+      for (u32 i = 1; i <= n * n; ++i)
         rows += concat(pick(0, 3) * pick(0, 9), i % n == 0 ? "\n" : ",");
       return "matrix --normalize --matrix " + scratch.write("matrix", rows);
   }

@@ -85,6 +85,26 @@ TEST(Exact, SlowChainsBySquaring) {
   EXPECT_THAT(solve_matrix("1,1e-17\n1e-17,1\n").shortfall, HasSubstr("is above"));
 }
 
+TEST(Exact, TinyEntriesDecideTheStationaryLaw) {
+  // Two fast pairs of states, which trade mass at rates of 1 to 3.
+  const ExactResult result =
+      solve_matrix("0.5,0.5,1e-13,0\n0.5,0.5,0,0\n3e-13,0,0.5,0.5\n0,0,0.5,0.5\n");
+  EXPECT_THAT(result.stationary,
+              testing::Pointwise(DoubleNear(1e-6), {0.375, 0.375, 0.125, 0.125}));
+}
+
+TEST(Exact, SaysNothingWhereRoundingWouldDecide) {
+  // From these starts each chain looks mixed at once, if its other well is rounded away.
+  for (const ExactResult& result :
+       {exact(request("ising --graph complete:6 --beta 5 --from 0,0,0,0,0,0")),
+        exact(request("ising --graph complete:3 --beta 400 --from 0,0,0")),
+        solve_matrix("1,2e-20\n3e-20,1\n", " --from 0"), solve_matrix("1,1e-20\n1e-20,1\n")}) {
+    EXPECT_THAT(result.shortfall, HasSubstr("rounding would spoil"));
+    EXPECT_TRUE(result.stationary.empty());
+    EXPECT_EQ(result.bounds.at(0).time, std::nullopt);
+  }
+}
+
 TEST(Exact, RefusesLargeChainsAtOnce) {
   for (const char* line :
        {"hypercube -n 13", "hypercube -n 1e8", "riffle -n 1e6", "cycle -n 5041",

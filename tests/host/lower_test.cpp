@@ -54,6 +54,7 @@ TEST(Lower, ComesWithinATenthOfTheTruth) {
 }
 
 TEST(Lower, NeverPassesTheExactDistanceOnAnyChain) {
+  const char* matrix = "matrix --matrix " TAUMIX_SOURCE_DIR "/examples/slow-middle.csv";
   for (const char* line :
        {"coloring --graph cycle:4 --colors 5",
         "coloring --graph path:4 --colors 4 --dynamics heat-bath",
@@ -61,8 +62,7 @@ TEST(Lower, NeverPassesTheExactDistanceOnAnyChain) {
         "independent-set-fixed --graph cycle:14 --size 3", "ising --graph grid:2x4 --beta 0.4",
         "ising --graph grid:2x4 --beta -0.4", "move-to-top -n 5", "transpositions -n 5",
         "adjacent-transpositions -n 5", "riffle -n 5", "hypercube -n 8", "cycle -n 15",
-        "graph-walk --graph tree:2,3 --lazy",
-        "matrix --matrix " TAUMIX_SOURCE_DIR "/examples/slow-middle.csv"}) {
+        "graph-walk --graph tree:2,3 --lazy", matrix}) {
     SCOPED_TRACE(line);
     const Result result = with_lower(line, 30'000, 1 - false_alarm);
     const ExactResult truth = exact(request(line));

@@ -28,7 +28,7 @@ TEST_F(Matrix, HoweverItIsSavedItIsTheSameChain) {
         "# numpy\n9.000e-01 1.000e-01\n5.000e-01 5.000e-01", ",a,b\na,0.9,0.1\nb,0.5,0.5\n",
         "\"\",\"b\",\"a\"\n\"a\",0.1,0.9\n\"b\",0.5,0.5\n", "a\tb\n0.9\t0.1\n0.5\t0.5\n",
         "a b\na 0.9 0.1\nb 0.5 0.5\n", "a,0.9,0.1\nb,0.5,0.5\n", "0,1\n0.9,0.1\n0.5,0.5\n",
-        ",0,1\n0,0.9,0.1\n1,0.5,0.5\n"}) {
+        ",0,1\n0,0.9,0.1\n1,0.5,0.5\n", "from,1,2\n1,0.9,0.1\n2,0.5,0.5\n"}) {
     EXPECT_NEAR(exact(with_rows(rows)).stationary.at(0), 5.0 / 6, 1e-15) << rows;
   }
   EXPECT_NEAR(exact(with_rows("0.9,0.5\n0.1,0.5\n", "--transpose")).stationary.at(0), 5.0 / 6,
@@ -48,6 +48,7 @@ TEST_F(Matrix, BadFilesNameTheCause) {
       {"1,0\n1\n", "line 2: 1 entries"},
       {"0.5,0.5\n1,0\n0,1\n", "3 rows of 2 entries"},
       {",a,b\na,1,0\nc,0,1\n", "the row labels are not the column labels"},
+      {"from,to,p\n1,2,1\n2,1,0.5\n2,2,0.5\n", "a list of transitions"},
       {"", "holds no matrix"}};
   for (const auto& entry : expected) {
     EXPECT_THAT(input_error_of([&] { estimate(with_rows(entry.first)); }), HasSubstr(entry.second));
@@ -103,6 +104,14 @@ TEST_F(Matrix, DoeblinsBoundKeepsTinyMinima) {
   const auto steps = static_cast<double>(estimate(rare).bounds[0].theorems.at(0).steps);
   EXPECT_GE(steps, std::log(4) / 1e-13);
   EXPECT_LE(steps, 1.0001 * std::log(4) / 1e-13);
+}
+
+TEST_F(Matrix, DoeblinsBoundIsRightToTheStep) {
+  Request halving = with_rows("1,0\n0.5,0.5\n");
+  halving.eps = {0.25, 0.2499999999};
+  const Result result = estimate(halving);
+  EXPECT_EQ(result.bounds[0].theorems.at(0).steps, 2);
+  EXPECT_EQ(result.bounds[1].theorems.at(0).steps, 3);
 }
 
 TEST_F(Matrix, ReportsTheSharedDrawCondition) {

@@ -59,6 +59,15 @@ TEST_F(Shim, OneLongRunTakesManyLaunches) {
   EXPECT_EQ(fake_gpu().launches, 10);
 }
 
+TEST_F(Shim, ALaunchEndsOnTimeWhateverItsBudget) {
+  fake_gpu().cycles_per_round = 100'000'000;
+  const Request cube = request("hypercube -n 50");
+  const Sample sample =
+      sample_of(cube, 3, 10'000, {.backend = Backend::Cuda, .step_budget = 1'000'000});
+  EXPECT_EQ(sample, sample_of(cube, 3, 10'000, on_cpu));
+  EXPECT_EQ(fake_gpu().launches, (sample.curve().back().time + 7) / 8);  // two rounds of four steps
+}
+
 TEST_F(Shim, EveryCallIsChecked) {
   const auto run = [] {
     Request ising = request("ising --graph path:3 --beta 0.1");

@@ -16,6 +16,7 @@ extern thread_local uint3 threadIdx;
 extern thread_local uint3 blockIdx;
 extern thread_local uint3 blockDim;
 
+long long clock64();
 bool __any_sync(unsigned mask, bool predicate);
 
 inline unsigned long long atomicAdd(unsigned long long* address, unsigned long long value) {

@@ -13,6 +13,7 @@ struct FakeGpu {
   int threads_per_multiprocessor = 64;
   int blocks_per_multiprocessor = 16;
   int shared_limit = 64 * 1024;
+  int cycles_per_round = 0;
   std::size_t memory = std::size_t{1} << 30;
 
   int calls = 0;          // to the runtime, other than cudaFree

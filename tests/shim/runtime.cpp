@@ -94,6 +94,11 @@ void run_block(taumix::gpu::Kernel kernel, const taumix::gpu::Launch& launch, un
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): CUDA's own names
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+long long clock64() {
+  thread_local long long cycles = 0;
+  return cycles += fake_gpu().cycles_per_round;
+}
+
 bool __any_sync(unsigned /*mask*/, bool predicate) {
   if (predicate) own_warp->any = true;
   own_warp->barrier.arrive_and_wait();

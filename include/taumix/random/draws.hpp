@@ -1,6 +1,7 @@
 // The random choices that a rule makes at every step, declared as data.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -25,12 +26,13 @@ struct Move {
 };
 
 /// The cut with odds of `below` to `above` of lying above the fraction. The rarer side is scaled
-/// directly: near 1, a probability would round to 1, overflow, and come out as 0.
+/// directly: near 1, a probability would round to 1, overflow, and come out as 0. Neither side is
+/// ever empty, so rounding cuts no state off.
 inline u64 cut_with_odds(double below, double above) {
   const auto scaled = [&](double part) {
     return static_cast<u64>(std::ldexp(part / (below + above), 64));
   };
-  return below <= above ? scaled(below) : ~scaled(above);
+  return below <= above ? std::max<u64>(scaled(below), 1) : ~scaled(above);
 }
 
 }  // namespace taumix

@@ -13,12 +13,15 @@ class Script {
  public:
   /// Of the path so far.
   double probability() const { return probability_; }
+  /// How many choices the path has made, and how many paths there are if all are like it.
+  std::size_t choices() const { return depth_; }
+  double estimated_paths() const;
   /// Moves on to the next path. After the last it returns false, and is ready for another tree.
   bool next_path();
 
   // `index` counts a rule's draws. A copy of `more` asks for the same ones again.
   u32 below(std::size_t index, u32 range, bool is_retry);
-  void up_to(std::size_t index, u64 last);
+  std::size_t up_to(std::size_t index, u64 last);  // returns the index
   bool at_most(std::size_t index, u64 limit);
 
  private:
@@ -66,8 +69,7 @@ class ScriptedWords {
     return TAUMIX_ON_HOST(script_->below(used_++, range, true));
   }
   TAUMIX_HD Uniform up_to([[maybe_unused]] u64 last) {
-    static_cast<void>(TAUMIX_ON_HOST(script_->up_to(used_, last)));
-    return {script_, used_++};
+    return {script_, TAUMIX_ON_HOST(script_->up_to(used_++, last))};
   }
 #undef TAUMIX_ON_HOST
 
