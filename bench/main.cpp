@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <functional>
+#include <future>
 #include <string>
 
 #include "bench/plain_loops.hpp"
@@ -91,6 +92,16 @@ Work one_thread(Request request, u64 seed) {
   return run_once(request, seed);
 }
 
+/// What two cores of this machine can do at best: two runs that share nothing.
+Work two_separate_runs(Request request, u64 seed) {
+  request.pairs /= 2;
+  auto other = std::async(std::launch::async, one_thread, request, ~seed);
+  const Work first = one_thread(request, seed);
+  const Work second = other.get();
+  const double steps = first.steps + second.steps;
+  return {first.pairs + second.pairs, steps, steps / (first.rate() + second.rate())};
+}
+
 void add([[maybe_unused]] const std::string& name,
          [[maybe_unused]] const std::function<void(benchmark::State&)>& body) {
 #ifndef __clang_analyzer__  // it cannot see that the library takes ownership
@@ -113,11 +124,15 @@ void add_comparisons() {
       add("versus_plain/" + name, [=](benchmark::State& state) {
         measure(state, sized(request, Backend::Cpu, 2e7), plain_loop);
       });
-      add("two_threads/" + name, [=](benchmark::State& state) {
-        Request parallel = sized(request, Backend::Cpu, 1e8);
-        parallel.execution.threads = 2;
-        measure(state, parallel, one_thread);
-      });
+      const auto two_threads_against = [=](const Rival& rival) {
+        return [=](benchmark::State& state) {
+          Request parallel = sized(request, Backend::Cpu, 2e8);
+          parallel.execution.threads = 2;
+          measure(state, parallel, rival);
+        };
+      };
+      add("two_threads/" + name, two_threads_against(one_thread));
+      add("versus_two_runs/" + name, two_threads_against(two_separate_runs));
     }
   }
 }
