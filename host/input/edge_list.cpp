@@ -126,6 +126,8 @@ Graph read_edge_list(LineReader& lines) {
   EdgeCollector collector;
   std::optional<Row> first;
   u64 first_line = 0;
+  u64 named_rows = 0;
+  std::string stray_name;
   for (const Fields* fields = &rows.next(); !fields->empty(); fields = &rows.next()) {
     const Row row = to_row(*fields, rows.line(), lines);
     if (columns == 0) columns = fields->size();
@@ -140,10 +142,17 @@ Graph read_edge_list(LineReader& lines) {
       first = row;
       first_line = lines.line_number();
     }
+    if ((!to_real(row.u) || !to_real(row.v)) && named_rows++ == 0) {
+      stray_name = lines
+                       .error(fmt::format("{} has a name, but most edges have numbers",
+                                          in_quotes(rows.line())))
+                       .what();
+    }
     collector.add({names.index_of(row.u), names.index_of(row.v)}, row.weight);
   }
 
   if (!first) throw InputError(fmt::format("{} holds no edges", lines.path()));
+  if (named_rows > 0 && 2 * named_rows < collector.edges.size()) throw InputError(stray_name);
   if (!has_header && reads_as_counts(*first, std::span(collector.edges).subspan(1))) {
     throw InputError(fmt::format(
         "{}, line {}: this may be the counts of vertices and edges; if so, write 'p edge {} {}', "

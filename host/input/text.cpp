@@ -32,6 +32,13 @@ char separator_of(std::string_view row) {
   return has(',') ? ',' : ' ';
 }
 
+/// A spreadsheet's error value is a bad cell, and must not make its row vanish.
+bool is_comment(std::string_view line) {
+  constexpr std::array errors{"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
+  return line.find_first_of("#%") == 0 &&
+         std::ranges::none_of(errors, [&](const char* error) { return line.starts_with(error); });
+}
+
 std::string_view unquoted(std::string_view field) {
   const bool is_quoted = field.size() >= 2 && field.starts_with('"') && field.ends_with('"');
   return is_quoted ? field.substr(1, field.size() - 2) : field;
@@ -154,7 +161,7 @@ void LineReader::rewind() {
 const Fields& FieldReader::next() {
   while (const auto line = lines_.next()) {
     line_ = *line;
-    if (line_.find_first_of("#%") == 0) continue;
+    if (is_comment(line_)) continue;
     const auto row =
         trimmed(line_.substr(0, std::min(line_.find_first_of(terminators_), line_.find(" #"))));
     if (separator_ == 0) separator_ = separator_of(row);

@@ -129,6 +129,8 @@ TEST(GraphFiles, BadOnesNameTheLineAndTheCause) {
       {"p cnf 3 1\n1 2 0\n", "line 1: expected the header of a graph"},
       {"e 1 2\ne 2 3\n", "line 1: a DIMACS edge needs a header"},
       {"(0, 1)\n(1, 2)\n", "line 1: expected two vertices and perhaps a weight, not '(0, 1)'"},
+      {"1,2\nNaN,3\n3,4\n", "line 2: 'NaN,3' has a name, but most edges have numbers"},
+      {"#N/A,2\n2,3\n3,4\n", "line 1: '#N/A,2' has a name"},
       {"0: 1 3\n", "line 1: expected two vertices"},
       {"0 -- 1\n", "line 1: expected two vertices"},
       {"from to\n1 1 7\n2 1 8\n", "line 2: 3 columns, but the first row has 2"},
