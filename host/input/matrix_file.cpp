@@ -63,7 +63,7 @@ std::pair<bool, bool> find_labels(LineReader& lines) {
   const auto is_text = [](std::string_view field) {
     return !to_entry(field) && field != "NA" && field != "NaN" && field != "nan";
   };
-  if (first.size() > 1 && is_column_name(first[0]) && is_column_name(first[1])) {
+  if (first.size() == 3 && is_column_name(first[0]) && is_column_name(first[1])) {
     throw InputError(fmt::format(
         "{} is a list of transitions, but a matrix needs a row for each state", lines.path()));
   }

@@ -27,8 +27,9 @@ TEST_F(Matrix, HoweverItIsSavedItIsTheSameChain) {
        {"0.9,0.1\n0.5,0.5\n", "9/10; 1/10\r\n1/2; 1/2\r\n;\r\n",
         "# numpy\n9.000e-01 1.000e-01\n5.000e-01 5.000e-01", ",a,b\na,0.9,0.1\nb,0.5,0.5\n",
         "\"\",\"b\",\"a\"\n\"a\",0.1,0.9\n\"b\",0.5,0.5\n", "a\tb\n0.9\t0.1\n0.5\t0.5\n",
-        "a b\na 0.9 0.1\nb 0.5 0.5\n", "a,0.9,0.1\nb,0.5,0.5\n", "0,1\n0.9,0.1\n0.5,0.5\n",
-        ",0,1\n0,0.9,0.1\n1,0.5,0.5\n", "from,1,2\n1,0.9,0.1\n2,0.5,0.5\n"}) {
+        "a b\na 0.9 0.1\nb 0.5 0.5\n", "a,0.9,0.1\nb,0.5,0.5\n", "head,tail\n0.9,0.1\n0.5,0.5\n",
+        "0,1\n0.9,0.1\n0.5,0.5\n", ",0,1\n0,0.9,0.1\n1,0.5,0.5\n",
+        "from,1,2\n1,0.9,0.1\n2,0.5,0.5\n"}) {
     EXPECT_NEAR(exact(with_rows(rows)).stationary.at(0), 5.0 / 6, 1e-15) << rows;
   }
   EXPECT_NEAR(exact(with_rows("0.9,0.5\n0.1,0.5\n", "--transpose")).stationary.at(0), 5.0 / 6,
