@@ -20,6 +20,9 @@ struct Row {
 /// networkx ends a line with the edge's attributes, in braces.
 constexpr std::string_view attributes_begin = "{";
 
+/// Integers come first, since they are the rule and much quicker to parse.
+bool is_number(std::string_view field) { return to_integer(field) || to_real(field); }
+
 /// Such as "(0", "1]", "2:" or "--", which belong to some other notation.
 bool is_notation(std::string_view name) {
   constexpr std::string_view brackets = "()[]";
@@ -55,8 +58,8 @@ bool starts_with_header(LineReader& lines) {
   if (first.size() < 2) return false;
   if (is_column_name(first[0]) && is_column_name(first[1])) return true;
   if (first[0] == "u" && first[1] == "v") return true;
-  if (to_real(first[0]) || to_real(first[1]) || second.size() < 2 || !to_real(second[0]) ||
-      !to_real(second[1])) {
+  if (is_number(first[0]) || is_number(first[1]) || second.size() < 2 || !is_number(second[0]) ||
+      !is_number(second[1])) {
     return false;
   }
   if (first.size() > 2 && first[2] != "weight") {
@@ -142,7 +145,7 @@ Graph read_edge_list(LineReader& lines) {
       first = row;
       first_line = lines.line_number();
     }
-    if ((!to_real(row.u) || !to_real(row.v)) && named_rows++ == 0) {
+    if ((!is_number(row.u) || !is_number(row.v)) && named_rows++ == 0) {
       stray_name = lines
                        .error(fmt::format("{} has a name, but most edges have numbers",
                                           in_quotes(rows.line())))
