@@ -44,16 +44,6 @@ add_library(taumix_core OBJECT
   host/exact/powers.cpp
   host/exact/solver.cpp
   host/exact/transitions.cpp
-  host/input/dimacs.cpp
-  host/input/edge_list.cpp
-  host/input/graph.cpp
-  host/input/graph_families.cpp
-  host/input/graph_file.cpp
-  host/input/matrix_file.cpp
-  host/input/parameters.cpp
-  host/input/random_graphs.cpp
-  host/input/starts.cpp
-  host/input/text.cpp
   host/output/check_report.cpp
   host/output/command.cpp
   host/output/csv.cpp
@@ -79,6 +69,7 @@ add_library(taumix_core OBJECT
   kernels/executor.cpp
   kernels/sample.cpp
   kernels/script.cpp)
+add_subdirectory(host/input)
 target_include_directories(taumix_core SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})
 target_link_libraries(taumix_core
   PUBLIC taumix_headers

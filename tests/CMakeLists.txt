@@ -24,9 +24,7 @@ taumix_add_tests(cpu_tests
   host/cli_test.cpp
   host/estimate_test.cpp
   host/exact_test.cpp
-  host/graph_test.cpp
   host/lower_test.cpp
-  host/matrix_test.cpp
   host/statistics_test.cpp
   kernels/cpu_test.cpp
   random/stream_test.cpp)
@@ -34,6 +32,7 @@ target_link_libraries(cpu_tests PRIVATE taumix hwy::hwy nlohmann_json::nlohmann_
 target_compile_definitions(cpu_tests PRIVATE
   TAUMIX_PROGRAM="$<TARGET_FILE:taumix_cli>" TAUMIX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(cpu_tests taumix_cli)
+add_subdirectory(input)
 
 if(TAUMIX_HAS_CUDA)
   add_subdirectory(shim)

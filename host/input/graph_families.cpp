@@ -146,6 +146,12 @@ std::vector<GraphFamily> graph_families() {
   return shown;
 }
 
+bool is_random_family(std::string_view source) {
+  return std::ranges::any_of(families, [&](const Family& family) {
+    return source.starts_with(family.prefix()) && (family.build == regular || family.build == gnp);
+  });
+}
+
 Graph load_graph(const std::string& source, u64 seed) {
   for (const Family& family : families) {
     if (!source.starts_with(family.prefix())) continue;

@@ -77,6 +77,9 @@ struct GraphFamily {
 
 std::vector<GraphFamily> graph_families();
 
+/// Whether the graph that `source` names depends on a seed.
+bool is_random_family(std::string_view source);
+
 /// A family such as "torus:16x16", or the path of a DIMACS file or an edge list. Random families
 /// depend on `seed` alone, on every platform. Throws InputError.
 Graph load_graph(const std::string& source, u64 seed = 1);
