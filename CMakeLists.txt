@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.22)
 project(taumix VERSION 0.1.0 LANGUAGES CXX)
 
 option(TAUMIX_CUDA "Build the CUDA back end if nvcc is found" ON)
+option(TAUMIX_MPI "Build --mpi if an MPI library is found" ON)
+option(TAUMIX_BUNDLE "Compile sources in bundles, which is quicker but for small edits" ON)
 option(TAUMIX_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TAUMIX_BENCH "Build the benchmark" ${PROJECT_IS_TOP_LEVEL})
 
@@ -16,9 +18,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
 
+include(cmake/bundle.cmake)
 include(cmake/cuda.cmake)
 include(cmake/chains.cmake)
 
+find_package(Threads REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(hwy 1.0 REQUIRED)
 find_package(fmt 9 REQUIRED)
@@ -31,51 +35,22 @@ target_include_directories(taumix_headers INTERFACE include .)
 target_compile_features(taumix_headers INTERFACE cxx_std_20)
 
 # Everything that is the same with CUDA, without it, and under the tests' shim.
-add_library(taumix_core OBJECT
-  host/chains/coloring_one_hot.cpp
-  host/chains/common.cpp
-  host/chains/laws.cpp
-  host/chains/lookup.cpp
-  host/chains/weights.cpp
-  host/exact/check.cpp
-  host/exact/dense.cpp
-  host/exact/exact.cpp
-  host/exact/explorer.cpp
-  host/exact/powers.cpp
-  host/exact/solver.cpp
-  host/exact/transitions.cpp
-  host/output/check_report.cpp
-  host/output/command.cpp
-  host/output/csv.cpp
-  host/output/exact_report.cpp
-  host/output/json.cpp
-  host/output/json_parts.cpp
-  host/output/numbers.cpp
-  host/output/text.cpp
-  host/output/text_parts.cpp
-  host/run/answers.cpp
-  host/run/estimate.cpp
-  host/run/lower.cpp
-  host/run/pilot.cpp
-  host/run/request.cpp
-  host/run/sampling.cpp
-  host/statistics/bounds.cpp
-  host/statistics/distance.cpp
-  host/statistics/lag.cpp
-  host/statistics/summary.cpp
-  kernels/cpu/executor.cpp
-  kernels/cpu/moves.cpp
-  kernels/decoder.cpp
-  kernels/executor.cpp
-  kernels/sample.cpp
-  kernels/script.cpp)
-add_subdirectory(host/input)
+# Highway includes the two that are named here several times over.
+add_library(taumix_core OBJECT host/exact/dense.cpp kernels/cpu/moves.cpp)
+taumix_add_bundle(taumix_core kernels kernels/*.cpp kernels/cpu/executor.cpp)
+taumix_add_bundle(taumix_core chain_parts host/chains/coloring_one_hot.cpp host/chains/common.cpp
+  host/chains/laws.cpp host/chains/lookup.cpp host/chains/weights.cpp)
+taumix_add_bundle(taumix_core input host/input/*.cpp)
+taumix_add_bundle(taumix_core exact host/exact/*.cpp EXCEPT host/exact/dense.cpp)
+taumix_add_bundle(taumix_core statistics host/statistics/*.cpp COLD)
+taumix_add_bundle(taumix_core run host/run/*.cpp host/study/*.cpp COLD)
+taumix_add_bundle(taumix_core output host/output/*.cpp host/plot/*.cpp COLD)
+taumix_add_bundle(taumix_core files host/files/*.cpp host/ranks/*.cpp COLD)
 target_include_directories(taumix_core SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})
 target_link_libraries(taumix_core
   PUBLIC taumix_headers
-  PRIVATE OpenMP::OpenMP_CXX hwy::hwy fmt::fmt nlohmann_json::nlohmann_json)
-set_source_files_properties(host/output/json_parts.cpp
-  PROPERTIES COMPILE_DEFINITIONS TAUMIX_VERSION="${PROJECT_VERSION}")
+  PRIVATE Threads::Threads OpenMP::OpenMP_CXX hwy::hwy fmt::fmt nlohmann_json::nlohmann_json)
+target_compile_definitions(taumix_core PRIVATE TAUMIX_VERSION="${PROJECT_VERSION}")
 # GCC reorders Philox's XORs until the vectors spill from their registers.
 set_source_files_properties(kernels/cpu/moves.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-reassoc>)
@@ -91,29 +66,36 @@ else()
   target_sources(taumix PRIVATE kernels/cuda/absent.cpp)
 endif()
 
-taumix_add_chain(taumix coloring host/chains/coloring.cpp)
-taumix_add_chain(taumix independent_set host/chains/independent_set.cpp)
-taumix_add_chain(taumix independent_set_edge host/chains/independent_set_edge.cpp)
-taumix_add_chain(taumix independent_set_fixed host/chains/independent_set_fixed.cpp)
-taumix_add_chain(taumix ising host/chains/ising.cpp)
-taumix_add_chain(taumix move_to_top host/chains/move_to_top.cpp)
-taumix_add_chain(taumix transpositions host/chains/transpositions.cpp)
-taumix_add_chain(taumix adjacent_transpositions host/chains/adjacent_transpositions.cpp)
-taumix_add_chain(taumix riffle host/chains/riffle.cpp)
-taumix_add_chain(taumix hypercube host/chains/hypercube.cpp)
-taumix_add_chain(taumix cycle host/chains/cycle.cpp)
-taumix_add_chain(taumix graph_walk host/chains/graph_walk.cpp)
-taumix_add_chain(taumix matrix host/chains/matrix.cpp)
+taumix_add_chains(taumix host/chains/coloring.cpp)
+taumix_add_chains(taumix
+  host/chains/independent_set.cpp
+  host/chains/independent_set_edge.cpp
+  host/chains/independent_set_fixed.cpp
+  host/chains/ising.cpp)
+taumix_add_chains(taumix
+  host/chains/move_to_top.cpp
+  host/chains/transpositions.cpp
+  host/chains/adjacent_transpositions.cpp
+  host/chains/riffle.cpp
+  host/chains/hypercube.cpp
+  host/chains/cycle.cpp
+  host/chains/graph_walk.cpp
+  host/chains/matrix.cpp)
 
-add_executable(taumix_cli
-  host/cli/commands.cpp
-  host/cli/list.cpp
-  host/cli/main.cpp
-  host/cli/output_file.cpp
-  host/cli/progress_bar.cpp
-  host/cli/usage.cpp)
+add_executable(taumix_cli)
+taumix_add_bundle(taumix_cli cli host/cli/*.cpp EXCEPT host/cli/mpi.cpp host/cli/mpi_absent.cpp COLD)
 set_target_properties(taumix_cli PROPERTIES OUTPUT_NAME taumix)
 target_link_libraries(taumix_cli PRIVATE taumix CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+if(TAUMIX_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI COMPONENTS CXX)
+endif()
+if(MPI_CXX_FOUND)
+  target_sources(taumix_cli PRIVATE host/cli/mpi.cpp)
+  target_link_libraries(taumix_cli PRIVATE MPI::MPI_CXX)
+else()
+  target_sources(taumix_cli PRIVATE host/cli/mpi_absent.cpp)
+endif()
 
 if(TAUMIX_TESTS)
   enable_testing()

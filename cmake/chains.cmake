@@ -1,18 +1,22 @@
-# taumix_add_chain(<target> <name> <source>)
+# taumix_add_chains(<target> <source>...)
 #
-# Registers the chain that <source> describes with the function taumix::<name>::type(). The program,
-# its help, the conformance tests and the benchmark all learn of it from here. With CUDA, nvcc
-# compiles the source, and so makes kernels of its rules.
-function(taumix_add_chain target name source)
-  cmake_path(ABSOLUTE_PATH source)
-  target_sources(${target} PRIVATE ${source})
+# Registers the chain that each source describes: NAME.cpp has the function taumix::NAME::type().
+# The program, its help and the conformance tests all learn of it from here. With CUDA, nvcc compiles
+# the sources, and so makes kernels of their rules. The sources of one call are compiled together.
+function(taumix_add_chains target first)
+  cmake_path(GET first STEM group)
+  taumix_bundle(sources ${group} ${first} ${ARGN})
+  target_sources(${target} PRIVATE ${sources})
   if(TAUMIX_HAS_CUDA)
-    set_source_files_properties(${source} PROPERTIES LANGUAGE CUDA)
+    set_source_files_properties(${sources} PROPERTIES LANGUAGE CUDA)
   endif()
 
   get_target_property(earlier ${target} TAUMIX_CHAINS)
-  set_property(TARGET ${target} APPEND PROPERTY TAUMIX_CHAINS ${name})
-  set_property(TARGET ${target} APPEND PROPERTY TAUMIX_CHAIN_SOURCES ${source})
+  foreach(source ${first} ${ARGN})
+    cmake_path(GET source STEM name)
+    set_property(TARGET ${target} APPEND PROPERTY TAUMIX_CHAINS ${name})
+  endforeach()
+  set_property(TARGET ${target} APPEND PROPERTY TAUMIX_CHAIN_SOURCES ${sources})
   if(earlier)
     return()
   endif()
@@ -20,7 +24,7 @@ function(taumix_add_chain target name source)
   # The list is filled in when the build system is generated, after every chain has been added.
   set(chains "$<TARGET_PROPERTY:${target},TAUMIX_CHAINS>")
   set(registry ${CMAKE_CURRENT_BINARY_DIR}/${target}_registry.cpp)
-  file(GENERATE OUTPUT ${registry} CONTENT "// Written by taumix_add_chain.
+  file(GENERATE OUTPUT ${registry} CONTENT "// Written by taumix_add_chains.
 #include \"taumix/chain.hpp\"
 
 namespace taumix {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -11,10 +12,9 @@
 
 namespace taumix {
 
-/// With the program, all that a sample depends on.
+/// With the program and the pairs' numbers, all that a sample depends on.
 struct Job {
   u64 seed;
-  PairRange pairs;
   u64 max_steps;  // a pair still apart after this many steps is censored
   u64 lag = 0;    // how far the first copy runs alone, on a stream of its own, before step 0
 
@@ -34,7 +34,7 @@ struct Job {
   }
 };
 
-/// Runs one batch of pairs at a time in its slots. A slot whose pair is over takes the next one.
+/// Runs pairs in its slots. A slot whose pair is over takes the next that has been fed.
 class Executor {
  public:
   Executor() = default;
@@ -42,32 +42,50 @@ class Executor {
   Executor& operator=(const Executor&) = delete;
   virtual ~Executor() = default;
 
+  virtual u64 slot_count() const = 0;
   virtual u64 largest_batch() const = 0;
-  virtual void begin(PairRange batch) = 0;
-  /// Advances the slots by about `budget` steps each, saves them, and counts the batch so far.
+  /// Once every earlier pair has started, and all that have finished are collected.
+  virtual void feed(PairSet batch) = 0;
+  /// Advances the slots by about `budget` steps each, saves them, and counts all work so far.
   virtual Tally advance(u64 budget) = 0;
-  /// Once all of the batch has finished.
+  /// The pairs that have finished since the last call.
   virtual Sample collect() = 0;
 };
 
+/// `pairs` is how many the executor may expect, so that it makes no more slots than that.
+using MakeExecutor = std::unique_ptr<Executor>(const Program& program, const Job& job, u64 pairs,
+                                               const Execution& execution, Memory& memory);
+
 namespace cpu {
-std::unique_ptr<Executor> make_executor(const Program& program, const Job& job,
-                                        const Execution& execution, Memory& memory);
+MakeExecutor make_executor;
 }
 
 namespace gpu {
-std::unique_ptr<Memory> make_memory();
-std::unique_ptr<Executor> make_executor(const Program& program, const Job& job,
-                                        const Execution& execution, Memory& memory);
+MakeExecutor make_executor;
+/// Makes that GPU the calling thread's.
+std::unique_ptr<Memory> make_memory(u32 device);
 }  // namespace gpu
 
 /// Whether the kernel has an NVIDIA device node, whatever the state of the CUDA driver.
 bool has_nvidia_hardware();
 
-std::unique_ptr<Memory> make_memory(Backend backend);
+/// Where an executor's pairs come from, and where its samples go.
+struct Dealer {
+  u64 expected_pairs;
+  /// Pairs for that many idle slots, and at most `most`; none once all have been dealt.
+  std::function<PairSet(u64 idle_slots, u64 most)> deal;
+  /// About once a second, and at the end.
+  std::function<void(const Sample&)> hand_in;
+  /// About 20 times a second. On false the pairs in flight are dropped.
+  std::function<bool(const Tally&)> carry_on;
+};
 
-/// Runs a job on the back end that `memory` belongs to, which holds the program's arrays.
-Sample run_job(const Program& program, Memory& memory, const Job& job,
+/// Works on the back end that `memory` belongs to, which holds the program's arrays.
+void work_for(const Dealer& dealer, const Program& program, Memory& memory, const Job& job,
+              const Execution& execution);
+
+/// The same for one set of pairs, all on this thread's device.
+Sample run_job(const Program& program, Memory& memory, const Job& job, PairSet pairs,
                const Execution& execution = {}, const Listener& listener = {});
 
 }  // namespace taumix

@@ -1,43 +1,61 @@
 #include "taumix/sample.hpp"
 
 #include <algorithm>
-#include <functional>
+#include <iterator>
 #include <utility>
 
 namespace taumix {
+namespace {
 
-Sample::Sample(u64 pairs, std::vector<SurvivalPoint> curve, std::vector<PairRange> censored)
-    : pairs_(pairs), curve_(std::move(curve)), censored_(std::move(censored)) {}
-
-Sample Sample::from_bins(std::vector<Bin> bins, std::vector<PairRange> censored) {
-  std::ranges::sort(bins, {}, &Bin::time);
-  std::ranges::sort(censored, {}, &PairRange::begin);
-
-  Sample sample;
-  for (const PairRange& range : censored) {
-    if (sample.censored_.empty() || sample.censored_.back().end != range.begin) {
-      sample.censored_.push_back(range);
-    }
-    sample.censored_.back().end = range.end;
-    sample.pairs_ += range.size();
+Histogram combine_sorted(const std::vector<Bin>& bins) {
+  Histogram histogram;
+  for (const auto& [value, count] : bins) {
+    if (histogram.empty() || histogram.back().value != value) histogram.push_back({value, 0});
+    histogram.back().count += count;
   }
-  for (const Bin& bin : bins) sample.pairs_ += bin.count;
-
-  u64 survivors = sample.pairs_;
-  for (const Bin& bin : bins) {
-    if (sample.curve_.empty() || sample.curve_.back().time != bin.time) {
-      sample.curve_.push_back({bin.time, 0});
-    }
-    survivors -= bin.count;
-    sample.curve_.back().survivors = survivors;
-  }
-  return sample;
+  return histogram;
 }
 
-std::vector<Bin> Sample::histogram() const {
+Histogram sum_of(const Histogram& x, const Histogram& y) {
   std::vector<Bin> bins;
+  std::ranges::merge(x, y, std::back_inserter(bins), {}, &Bin::value, &Bin::value);
+  return combine_sorted(bins);
+}
+
+}  // namespace
+
+Histogram to_histogram(std::vector<Bin> bins) {
+  std::ranges::sort(bins, {}, &Bin::value);
+  return combine_sorted(bins);
+}
+
+Histogram without_zeros(std::span<const u64> counts) {
+  Histogram histogram;
+  for (u64 value = 0; value < counts.size(); ++value) {
+    if (counts[value] > 0) histogram.push_back({value, counts[value]});
+  }
+  return histogram;
+}
+
+Sample::Sample(PairSet finished, PairSet censored, std::vector<SurvivalPoint> curve,
+               Histogram observations)
+    : finished_(std::move(finished)),
+      censored_(std::move(censored)),
+      curve_(std::move(curve)),
+      observations_(std::move(observations)) {}
+
+Sample::Sample(PairSet finished, PairSet censored, const Histogram& times, Histogram observations)
+    : Sample(std::move(finished), std::move(censored), std::vector<SurvivalPoint>(),
+             std::move(observations)) {
+  curve_.reserve(times.size());
+  u64 survivors = pairs();
+  for (const auto& [time, count] : times) curve_.push_back({time, survivors -= count});
+}
+
+Histogram Sample::histogram() const {
+  Histogram bins;
   bins.reserve(curve_.size());
-  u64 before = pairs_;
+  u64 before = pairs();
   for (const auto& [time, survivors] : curve_) {
     bins.push_back({time, std::exchange(before, survivors) - survivors});
   }
@@ -56,20 +74,14 @@ u64 Sample::total_steps(u64 cap) const {
   return steps;
 }
 
-void Sample::add_observations(const std::vector<u64>& counts) {
-  observations_.resize(std::max(observations_.size(), counts.size()));
-  std::ranges::transform(counts, observations_, observations_.begin(), std::plus());
+Sample Sample::without_censored() const {
+  return {finished_ - censored_, {}, histogram(), observations_};
 }
 
 Sample& Sample::operator+=(const Sample& other) {
-  std::vector<Bin> bins = histogram();
-  std::ranges::copy(other.histogram(), std::back_inserter(bins));
-  std::vector<PairRange> censored = censored_;
-  std::ranges::copy(other.censored_, std::back_inserter(censored));
-  Sample sum = from_bins(std::move(bins), std::move(censored));
-  sum.add_observations(observations_);
-  sum.add_observations(other.observations_);
-  return *this = std::move(sum);
+  return *this = {finished_ | other.finished_, censored_ | other.censored_,
+                  sum_of(histogram(), other.histogram()),
+                  sum_of(observations_, other.observations_)};
 }
 
 }  // namespace taumix

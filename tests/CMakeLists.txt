@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(Threads REQUIRED)
 include(GoogleTest)
 
 # Tests are slow to compile, and the library does their heavy work.
@@ -12,27 +11,22 @@ target_link_libraries(taumix_test_support PUBLIC taumix_headers GTest::gmock GTe
 function(taumix_add_tests name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE taumix_test_support)
-  gtest_discover_tests(${name} TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+  gtest_discover_tests(${name} TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+    PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)  # tests share the cores
 endfunction()
 
-taumix_add_tests(cpu_tests
-  chains/color_sets_test.cpp
-  chains/coloring_test.cpp
-  chains/reference_test.cpp
-  chains/rules_test.cpp
-  host/check_test.cpp
-  host/cli_test.cpp
-  host/estimate_test.cpp
-  host/exact_test.cpp
-  host/lower_test.cpp
-  host/statistics_test.cpp
-  kernels/cpu_test.cpp
-  random/stream_test.cpp)
+taumix_add_tests(cpu_tests)
+foreach(folder chains host input study)
+  taumix_add_bundle(cpu_tests ${folder}_tests ${folder}/*_test.cpp)
+endforeach()
+taumix_add_bundle(cpu_tests kernel_tests kernels/cpu_test.cpp random/*_test.cpp)
 target_link_libraries(cpu_tests PRIVATE taumix hwy::hwy nlohmann_json::nlohmann_json)
 target_compile_definitions(cpu_tests PRIVATE
   TAUMIX_PROGRAM="$<TARGET_FILE:taumix_cli>" TAUMIX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+if(MPI_CXX_FOUND)
+  target_compile_definitions(cpu_tests PRIVATE TAUMIX_MPIEXEC="${MPIEXEC_EXECUTABLE}")
+endif()
 add_dependencies(cpu_tests taumix_cli)
-add_subdirectory(input)
 
 if(TAUMIX_HAS_CUDA)
   add_subdirectory(shim)

@@ -23,8 +23,7 @@ struct Measure {
 /// `starts` are two lists of cells. Where the law is known, the first is enough.
 template <Rule R, class Statistic>
 Probe make_probe(const R& rule, const Measure<Statistic>& measure, const Starts& starts) {
-  constexpr u64 most_bins = 4096;
-  const u64 width = (measure.values + most_bins - 1) / most_bins;
+  const u64 width = (measure.values + Probe::most_bins - 1) / Probe::most_bins;
   const Observed<R, Statistic> observed{rule, measure.statistic, width};
 
   Probe probe{measure.name, static_cast<u32>((measure.values + width - 1) / width), {}, {}};

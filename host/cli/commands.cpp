@@ -1,162 +1,163 @@
+#include "host/cli/commands.hpp"
+
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <iostream>
-#include <limits>
-#include <vector>
 
-#include "host/cli/commands.hpp"
-#include "host/cli/output_file.hpp"
 #include "host/cli/progress_bar.hpp"
+#include "host/cli/signals.hpp"
 #include "host/input/text.hpp"
-#include "host/output/names.hpp"
-#include "taumix/estimate.hpp"
-#include "taumix/output.hpp"
+#include "taumix/outputs.hpp"
 
 namespace taumix::cli {
 namespace {
 
-std::optional<std::string> find(const Options& options, std::string_view name) {
-  const auto given = options.find(name);
-  return given == options.end() ? std::nullopt : std::optional(given->second);
+std::optional<std::string> take(Options& options, const std::string& name) {
+  auto node = options.extract(name);
+  return node ? std::optional(std::move(node.mapped())) : std::nullopt;
 }
 
-std::optional<Backend> parse_backend(const std::string& text) {
-  for (const Backend backend : {Backend::Cpu, Backend::Cuda}) {
-    if (text == name_of(backend)) return backend;
+Outputs outputs_of(const Arguments& arguments) {
+  Options given = arguments.outputs;
+  return Outputs({take(given, "out"), take(given, "csv"), take(given, "plot"), given.contains("force")});
+}
+
+bool wants_json(const Arguments& arguments) { return arguments.outputs.contains("json"); }
+
+/// Draws the progress bar, and lets a signal stop the work once some is there to be saved.
+class Terminal {
+ public:
+  explicit Terminal(const Arguments& arguments)
+      : must_tidy_up_(arguments.outputs.contains("out") || arguments.cluster != nullptr) {}
+
+  Observer observer() {
+    return {.progress =
+                [this](const Progress& progress) {
+                  if (must_tidy_up_ && progress.stage != Stage::Pilot) defer_signals();
+                  throw_if_signalled();
+                  bar_.update(progress);
+                },
+            .notice = complain};
   }
-  if (text == "auto") return std::nullopt;
-  throw InputError(fmt::format("--backend must be auto, cpu or cuda, not {}", in_quotes(text)));
-}
 
-Request to_request(const Arguments& arguments) {
-  const auto given = [&](std::string_view name) { return find(arguments.options, name); };
-  const auto integer = [&](std::string_view name, u64 least, u64 most) -> std::optional<u64> {
-    const auto text = given(name);
-    return text ? std::optional(parse_integer(dashed(name), *text, least, most)) : std::nullopt;
-  };
-  const auto positive = [&](std::string_view name, double below) -> std::optional<double> {
-    const auto text = given(name);
-    return text ? std::optional(parse_real(dashed(name), *text, 0, below)) : std::nullopt;
-  };
-
-  Request request;
-  request.chain = arguments.chain;
-  request.options = arguments.chain_options;
-  request.method = given("method").value_or("");
-  request.from = given("from");
-  request.to = given("to");
-  if (const auto list = given("eps")) {
-    Fields fields;
-    split_at(',', *list, fields);
-    for (const auto field : fields) request.eps.push_back(parse_real("--eps", field, 0, 1));
-  }
-  request.confidence = positive("confidence", 1).value_or(request.confidence);
-  request.pairs = integer("pairs", 1, max_pairs).value_or(request.pairs);
-  request.max_steps = integer("max-steps", 1, max_step_cap);
-  request.max_sweeps = positive("max-sweeps", static_cast<double>(max_step_cap));
-  request.seed = integer("seed", 0, std::numeric_limits<u64>::max()).value_or(request.seed);
-  request.lower = given("lower").has_value();
-  request.lag = integer("lag", 1, max_step_cap);
-  request.meeting_states = given("meeting-states").has_value();
-  request.execution.backend = parse_backend(given("backend").value_or("auto"));
-  request.execution.threads = static_cast<u32>(integer("threads", 1, max_threads).value_or(0));
-  return request;
-}
-
-struct Output {
-  OutputFile file;
-  bool is_csv;
+ private:
+  bool must_tidy_up_;
+  ProgressBar bar_;
 };
 
-/// Refuses a path that is also an input or the other output.
-std::vector<Output> open_outputs(const Arguments& arguments) {
-  std::vector<std::string> in_use;
-  for (const auto& option : arguments.chain_options) {
-    if (std::error_code ignored; std::filesystem::exists(option.second, ignored))
-      in_use.push_back(option.second);
-  }
-  for (const auto* name : {"from", "to"}) {
-    const auto start = find(arguments.options, name);
-    if (start && start->starts_with('@')) in_use.push_back(start->substr(1));
-  }
+int status_of(const Result& result) {
+  const bool is_good = result.shortfall.empty() || result.standing == Standing::ShardFinished;
+  return is_good ? status::answered : status::no_answer;
+}
 
-  std::vector<Output> outputs;
-  for (const std::string_view name : {"out", "csv"}) {
-    const auto path = find(arguments.options, name);
-    if (!path) continue;
-    outputs.push_back({OutputFile(*path), name == "csv"});
-    for (const std::string& other : in_use) {
-      if (outputs.back().file.replaces(other)) {
-        throw InputError(
-            fmt::format("{} would replace {}, which this run also uses", dashed(name), other));
-      }
+int status_of(const Study& study) {
+  int worst = status::answered;
+  for (const Curve& curve : study.curves) {
+    for (const Point& point : curve.points) {
+      for (const Result& run : point.runs) worst = std::max(worst, status_of(run));
     }
-    in_use.push_back(*path);
   }
-  return outputs;
+  return worst;
 }
 
-Result estimate_with_progress(const Request& request) {
-  ProgressBar bar;
-  return estimate(request, {.progress = [&](const Progress& progress) { bar.update(progress); },
-                            .notice =
-                                [](const std::string& notice) {
-                                  ProgressBar::erase();
-                                  std::cerr << "taumix: " << notice << '\n';
-                                }});
+int status_of(const ExactResult& result) {
+  return result.shortfall.empty() ? status::answered : status::no_answer;
 }
 
-/// Computes a result, then prints it and writes its files.
-auto answer(const Arguments& arguments, const auto& compute) {
-  const Request request = to_request(arguments);
-  const std::vector<Output> outputs = open_outputs(arguments);
-  auto result = compute(request);
+int status_of(const CheckResult& result) {
+  if (!result.passed()) return status::failed;
+  return result.is_disconnected() ? status::no_answer : status::answered;
+}
 
-  // Each destination is tried, so that one that fails does not lose the result.
+/// Files come first, in case nobody reads the output; but one that fails must not lose the result.
+int deliver(const Arguments& arguments, const Outputs& outputs, std::span<const Document> documents,
+            bool text_is_printed = false) {
   std::exception_ptr failure;
-  for (const Output& output : outputs) {
-    try {
-      if constexpr (requires { to_csv(result); }) {
-        if (output.is_csv) output.file.write(to_csv(result));
-      }
-      if (!output.is_csv) output.file.write(to_json(result));
-    } catch (const std::exception&) {
-      failure = std::current_exception();
-    }
+  try {
+    outputs.write(documents);
+  } catch (const std::exception&) {
+    failure = std::current_exception();
   }
-  print(arguments.options.contains("json") ? to_json(result) : to_text(result));
+  int worst = status::answered;
+  std::vector<std::string> parts;
+  for (const Document& document : documents) {
+    std::visit(
+        [&](const auto& result) {
+          parts.push_back(wants_json(arguments) ? to_json(result) : to_text(result));
+          worst = std::max(worst, status_of(result));
+        },
+        document);
+  }
+  if (wants_json(arguments) && parts.size() > 1) {
+    print(fmt::format("[\n{}]\n", fmt::join(parts, ",\n")));
+  } else if (wants_json(arguments) || !text_is_printed) {
+    print(fmt::format("{}", fmt::join(parts, "\n")));
+  }
   if (failure) std::rethrow_exception(failure);
-  return result;
+  return worst;
 }
 
-Metric parse_metric(const std::string& text) {
-  for (const Metric metric : {Metric::Hamming, Metric::Moves}) {
-    if (text == name_of(metric)) return metric;
-  }
-  throw InputError(fmt::format("--metric must be hamming or moves, not {}", in_quotes(text)));
+int answer(const Arguments& arguments, const auto& compute, bool text_is_printed = false) {
+  const Outputs outputs = outputs_of(arguments);
+  const Document document = compute(outputs);
+  return deliver(arguments, outputs, {&document, 1}, text_is_printed);
 }
 
 }  // namespace
 
 void print(std::string_view text) {
+  ProgressBar::erase();
   if (!(std::cout << text << std::flush)) throw Error("cannot write to standard output");
 }
 
+void complain(const std::string& message) {
+  ProgressBar::erase();
+  std::cerr << "taumix: " + message + '\n';
+}
+
 int run(const Arguments& arguments) {
-  return answer(arguments, estimate_with_progress).shortfall.empty() ? status::answered
-                                                                     : status::no_answer;
+  Request request = to_request(arguments.chain, arguments.options);
+  request.execution.cluster = arguments.cluster;
+  return answer(arguments, [&](const Outputs& outputs) {
+    return outputs.run(request, Terminal(arguments).observer());
+  });
+}
+
+int scale(const Arguments& arguments) {
+  StudyRequest request{arguments.chain, arguments.options, arguments.over, 1, arguments.cluster};
+  request.graphs = static_cast<u32>(parse_integer("--graphs", take(request.options, "graphs").value_or("1"), 1, max_study_runs));
+  const auto print_point = [&](const Study& study, std::size_t curve, std::size_t point) {
+    if (!wants_json(arguments)) print(to_text(study, curve, point));
+  };
+  return answer(
+      arguments,
+      [&](const Outputs& outputs) { return outputs.scale(request, Terminal(arguments).observer(), print_point); },
+      true);
 }
 
 int exact(const Arguments& arguments) {
-  return answer(arguments, taumix::exact).shortfall.empty() ? status::answered : status::no_answer;
+  const Request request = to_request(arguments.chain, arguments.options);
+  return answer(arguments, [&](const Outputs& outputs) { return outputs.exact(request); });
 }
 
 int check(const Arguments& arguments) {
-  const Metric metric = parse_metric(find(arguments.options, "metric").value_or("hamming"));
-  const CheckResult result =
-      answer(arguments, [&](const Request& request) { return taumix::check(request, metric); });
-  if (!result.passed()) return status::failed;
-  return result.is_disconnected() ? status::no_answer : status::answered;
+  Options options = arguments.options;
+  const Metric metric = parse_metric(take(options, "metric").value_or("hamming"));
+  const Request request = to_request(arguments.chain, options);
+  return answer(arguments, [&](const Outputs& outputs) { return outputs.check(request, metric); });
+}
+
+int merge(const Arguments& arguments) {
+  return answer(arguments, [&](const Outputs& outputs) { return outputs.merge(arguments.files); });
+}
+
+int report(const Arguments& arguments) {
+  if (arguments.files.empty()) throw InputError("report needs a result file, as --out writes it");
+  const Outputs outputs = outputs_of(arguments);
+  std::vector<Document> documents;
+  std::ranges::transform(arguments.files, std::back_inserter(documents), load);
+  return deliver(arguments, outputs, documents);
 }
 
 }  // namespace taumix::cli

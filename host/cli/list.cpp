@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "host/cli/commands.hpp"
+#include "host/cli/mpi.hpp"
 #include "host/cli/usage.hpp"
 #include "host/output/names.hpp"
 #include "host/output/numbers.hpp"
@@ -27,8 +28,10 @@ std::string list_text() {
     text += fmt::format("  {:<18} {}\n", pattern, summary);
   }
   const GpuStatus gpu = gpu_status();
-  return text + fmt::format("\nBack ends\n  cpu   {}\n  cuda  {}{}\n", cpu_description(),
-                            gpu.usable ? "" : "unavailable: ", gpu.description);
+  return text + fmt::format("\nBack ends\n  cpu   {}\n  cuda  {}{}{}\n  mpi   {}\n", cpu_description(),
+                            gpu.usable ? "" : "unavailable: ", gpu.description,
+                            gpu.count > 1 ? fmt::format(", and {} more", gpu.count - 1) : "",
+                            has_mpi() ? "built in" : "unavailable: taumix was built without MPI");
 }
 
 std::string list_json() {
@@ -50,13 +53,14 @@ std::string list_json() {
   const GpuStatus gpu = gpu_status();
   list["backends"] = {{{"name", "cpu"}, {"usable", true}, {"description", cpu_description()}},
                       {{"name", "cuda"}, {"usable", gpu.usable}, {"description", gpu.description}}};
+  list["mpi"] = has_mpi();
   return list.dump(2) + '\n';
 }
 
 }  // namespace
 
-int list(bool as_json) {
-  print(as_json ? list_json() : list_text());
+int list(const Arguments& arguments) {
+  print(arguments.outputs.contains("json") ? list_json() : list_text());
   return status::answered;
 }
 

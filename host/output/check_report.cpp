@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "host/output/json_parts.hpp"
 #include "host/output/names.hpp"
 #include "host/output/numbers.hpp"
 #include "host/output/text_parts.hpp"
@@ -53,25 +52,6 @@ std::string domination_paragraph(const CheckResult& result) {
                      grouped(dbar.size() - 1), dbar.back());
 }
 
-Json pair_json(const NamedPair& pair) { return {{"x", pair.x}, {"y", pair.y}}; }
-
-Json witness_json(const std::optional<MarginalFault>& fault) {
-  if (!fault) return {};
-  return {{"pair", pair_json(fault->pair)},
-          {"copy", fault->in_first_copy ? "x" : "y"},
-          {"next", fault->next},
-          {"under_coupling", fault->under_coupling},
-          {"under_chain", fault->under_chain}};
-}
-
-Json domination_json(const std::optional<Domination>& domination) {
-  if (!domination) return {};
-  return {{"holds", !domination->first_failure},
-          {"first_failure", or_null(domination->first_failure)},
-          {"survival", domination->survival},
-          {"dbar", domination->dbar}};
-}
-
 }  // namespace
 
 std::string to_text(const CheckResult& result) {
@@ -79,27 +59,6 @@ std::string to_text(const CheckResult& result) {
       {chain_lines(result.chain) +
            fmt::format("method {} · {}\n", result.method.name, counted(result.states, "state")),
        marginals_paragraph(result), contraction_paragraph(result), domination_paragraph(result)});
-}
-
-std::string to_json(const CheckResult& result) {
-  const auto& contraction = result.contraction;
-  Json bounds = Json::array();
-  for (const auto& [eps, steps] : result.bounds)
-    bounds.push_back({{"eps", eps}, {"path_coupling", or_null(steps)}});
-  return to_document(
-      "check", result.request, result.chain,
-      {{"method", result.method.name},
-       {"states", result.states},
-       {"passed", result.passed()},
-       {"marginals", result.method.has_starts() ? Json(!result.witness) : Json()},
-       {"witness", witness_json(result.witness)},
-       {"metric", name_of(result.metric)},
-       {"disconnected", result.is_disconnected()},
-       {"beta", contraction ? Json(contraction->beta) : Json()},
-       {"pair", contraction && contraction->pair ? pair_json(*contraction->pair) : Json()},
-       {"diameter", contraction ? Json(contraction->diameter) : Json()},
-       {"bounds", bounds},
-       {"certificate", domination_json(result.domination)}});
 }
 
 }  // namespace taumix

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cctype>
 
-#include "host/output/names.hpp"
 #include "taumix/output.hpp"
 
 namespace taumix {
@@ -20,35 +19,34 @@ std::string shell_word(std::string_view text) {
   return word + "'";
 }
 
+std::string option_words(std::string_view name, std::string_view value) {
+  return fmt::format(" {}{}{}", dashed(name), value.empty() ? "" : " ", shell_word(value));
+}
+
+/// The chain's options come first, in the order of its help.
+std::string command_line(std::string_view command, const std::string& chain, Options options) {
+  std::string line = fmt::format("taumix {} {}", command, shell_word(chain));
+  const auto type = std::ranges::find(chain_types(), chain, &ChainType::name);
+  if (type != chain_types().end()) {
+    for (const OptionInfo& option : type->options) {
+      const auto given = options.extract(std::string(option.name));
+      if (given) line += option_words(option.name, given.mapped());
+    }
+  }
+  for (const auto& [name, value] : options) line += option_words(name, value);
+  return line;
+}
+
 }  // namespace
 
-std::string to_command(const Request& request) {
-  std::string command = "taumix run " + request.chain;
-  const auto add = [&](std::string_view name, const auto& value) {
-    const std::string word = shell_word(fmt::format("{}", value));
-    command += fmt::format(" {}{}{}", dashed(name), word.empty() ? "" : " ", word);
-  };
-  for (const OptionInfo& option : chain_type(request.chain).options) {
-    const auto given = request.options.find(option.name);
-    if (given != request.options.end()) add(option.name, given->second);
-  }
+std::string to_command(const Request& request, std::string_view command) {
+  return command_line(command, request.chain, to_options(request));
+}
 
-  const Request defaults;
-  if (!request.method.empty()) add("method", request.method);
-  if (request.from) add("from", *request.from);
-  if (request.to) add("to", *request.to);
-  if (!request.eps.empty()) add("eps", fmt::format("{}", fmt::join(request.eps, ",")));
-  if (request.confidence != defaults.confidence) add("confidence", request.confidence);
-  if (request.pairs != defaults.pairs) add("pairs", request.pairs);
-  if (request.max_steps) add("max-steps", *request.max_steps);
-  if (request.max_sweeps) add("max-sweeps", *request.max_sweeps);
-  if (request.seed != defaults.seed) add("seed", request.seed);
-  if (request.lower) add("lower", "");
-  if (request.lag) add("lag", *request.lag);
-  if (request.meeting_states) add("meeting-states", "");
-  if (request.execution.backend) add("backend", name_of(*request.execution.backend));
-  if (request.execution.threads != 0) add("threads", request.execution.threads);
-  return command;
+std::string to_command(const StudyRequest& request) {
+  std::string line = command_line("scale", request.chain, request.options);
+  for (const std::string& sweep : request.over) line += option_words("over", sweep);
+  return request.graphs > 1 ? line + option_words("graphs", fmt::to_string(request.graphs)) : line;
 }
 
 }  // namespace taumix

@@ -4,7 +4,6 @@
 #include <bit>
 #include <numeric>
 
-#include "host/output/json_parts.hpp"
 #include "host/output/numbers.hpp"
 #include "host/output/text_parts.hpp"
 #include "taumix/output.hpp"
@@ -70,31 +69,6 @@ std::string to_text(const ExactResult& result) {
            (result.states.empty() ? "" : counted(result.states.size(), "state") + '\n'),
        times_table(result), curve_table(result), stationary_table(result),
        result.shortfall.empty() ? "" : wrapped(result.shortfall)});
-}
-
-std::string to_json(const ExactResult& result) {
-  Json bounds = Json::array();
-  for (const ExactBound& bound : result.bounds) {
-    bounds.push_back(
-        {{"eps", bound.eps},
-         {"exact", or_null(bound.time)},
-         {"approximate", bound.approximate},
-         {"slowest_start", bound.time ? Json(result.states[bound.slowest_start]) : Json()}});
-  }
-  Json curve{{"time", Json::array()}, {"d", Json::array()}, {"dbar", Json::array()}};
-  for (const auto& [time, d, dbar] : result.curve) {
-    curve["time"].push_back(time);
-    curve["d"].push_back(d);
-    curve["dbar"].push_back(or_null(dbar));
-  }
-  return to_document("exact", result.request, result.chain,
-                     {{"states", result.states.empty() ? Json() : Json(result.states.size())},
-                      {"from", or_null(result.request.from)},
-                      {"bounds", bounds},
-                      {"shortfall", or_null(result.shortfall)},
-                      {"curve", curve},
-                      {"state_names", result.states},
-                      {"pi", result.stationary}});
 }
 
 }  // namespace taumix

@@ -1,6 +1,7 @@
 // The words for enumerations, which the text, the JSON and the command line share.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "taumix/check.hpp"
@@ -15,6 +16,15 @@ constexpr std::string_view name_of(Backend backend) {
 constexpr std::string_view name_of(Scope scope) {
   if (scope == Scope::OneStart) return "one-start";
   return scope == Scope::AllStarts ? "all-starts" : "pair";
+}
+
+constexpr std::string_view name_of(Standing standing) {
+  if (standing == Standing::ShardFinished) return "shard-finished";
+  return standing == Standing::Finished ? "finished" : "unfinished";
+}
+
+inline std::string name_of(const Shard& shard) {
+  return std::to_string(shard.index) + '/' + std::to_string(shard.count);
 }
 
 constexpr std::string_view name_of(Metric metric) {

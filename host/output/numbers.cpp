@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace taumix {
@@ -12,6 +13,11 @@ std::string rounded(double number) {
   if (std::isinf(number)) return "countless";
   if (number < 100 || number >= 1e18) return fmt::format("{:.3g}", number);
   return grouped(static_cast<u64>(std::round(number)));
+}
+
+std::string with_error(const Measured& measured) {
+  const double places = std::clamp(1 - std::floor(std::log10(measured.error)), 0.0, 15.0);
+  return fmt::format("{0:.{2}f} ± {1:.{2}f}", measured.value, measured.error, std::isnan(places) ? 0 : static_cast<int>(places));
 }
 
 std::string counted(u64 number, std::string_view singular, std::string_view plural) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "taumix/fit.hpp"
 #include "taumix/portable.hpp"
 
 namespace taumix {
@@ -13,6 +14,9 @@ std::string grouped(u64 number);
 
 /// "0.42", "12.7" or "1,604": three significant digits at least.
 std::string rounded(double number);
+
+/// "1.002 ± 0.011": the error to two digits, and the value to as many places.
+std::string with_error(const Measured& measured);
 
 /// "1 vertex" or "1,024 vertices".
 std::string counted(u64 number, std::string_view singular, std::string_view plural = {});

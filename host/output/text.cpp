@@ -12,24 +12,13 @@
 namespace taumix {
 namespace {
 
-std::string scope_phrase(const Result& result) {
-  if (result.request.lag)
-    return fmt::format("from one start, with a lag of {}", grouped(*result.request.lag));
-  return result.scope == Scope::AllStarts ? "which covers all starts" : "from one pair of starts";
-}
-
-std::string heading(const Result& result) {
-  std::string text = chain_lines(result.chain);
-  if (!result.method || result.sample.pairs() == 0) return text;
-
-  const Performance& performance = result.performance;
-  return text + fmt::format("method {}, {} · {} · seed {} · {}, {}, {}\n", result.method->name,
-                            scope_phrase(result), counted(result.sample.pairs(), "pair"),
-                            result.request.seed, name_of(performance.backend),
-                            performance.backend == Backend::Cpu
-                                ? counted(performance.threads, "thread")
-                                : performance.device,
-                            duration(performance.seconds));
+std::string machine_of(const Performance& performance) {
+  std::string machine = counted(performance.threads, "thread");
+  if (performance.backend == Backend::Cuda) {
+    machine = performance.gpus > 1 ? fmt::format("{} GPUs, {}", performance.gpus, performance.device) : performance.device;
+  }
+  if (performance.ranks > 1) machine = fmt::format("{} ranks, the first with {}", performance.ranks, machine);
+  return fmt::format("{}, {}", name_of(performance.backend), machine);
 }
 
 std::string mixing_line(const Result& result, const Bound& bound) {
@@ -68,8 +57,7 @@ std::string bounds_table(const Result& result, std::vector<std::string> headings
 }
 
 std::string with_confidence(std::string_view subject, const Result& result) {
-  return fmt::format("{}, with {:.15g}% confidence", subject,
-                     std::min(100 * result.request.confidence, 100 - 1e-13));
+  return fmt::format("{}, {}", subject, taumix::with_confidence(result.request));
 }
 
 std::string mixing_table(const Result& result) {
@@ -99,7 +87,7 @@ std::string lower_note(const Result& result) {
   if (!result.lower) return {};
   return wrapped(fmt::format(
       "The lower bound tests {}, {}.{}", result.lower->statistic,
-      result.lower->against_stationary_law ? "against its stationary law" : "from two starts",
+      result.lower->law.empty() ? "from two starts" : "against its stationary law",
       result.lower->reached_horizon
           ? " The test still succeeded at its last time, so a larger --max-steps may raise it."
           : ""));
@@ -119,23 +107,8 @@ std::string meeting_states_table(const Result& result) {
   return aligned(rows) + "The state in which copies meet is not a sample from π.\n";
 }
 
-std::string extrapolation_note(const Result& result) {
-  double needed = 0;
-  for (const Bound& bound : result.bounds) {
-    if (bound.upper) needed = std::max(needed, bound.pairs_needed.value_or(0));
-  }
-  if (needed == 0) return {};
-  return wrapped(fmt::format(
-      "* By submultiplicativity, which is rigorous but loose. A direct bound needs {} pairs.",
-      rounded(needed)));
-}
-
-constexpr std::string_view lag_caveat =
-    "This is an estimate and not a certificate. It is for this start alone, and a rare long run "
-    "that was not seen could raise it by any amount. A larger --lag usually lowers it.";
-
-std::string_view meaning_of_time(MethodKind kind) {
-  switch (kind) {
+std::string_view meaning_of_time(const MethodInfo& method, const Result& result) {
+  switch (kind_in_scope(method, result.scope)) {
     case MethodKind::ExtremalPair:
       return "T is the meeting time of the pair of starts that is proved to be the slowest.";
     case MethodKind::BoundingChain:
@@ -147,8 +120,7 @@ std::string_view meaning_of_time(MethodKind kind) {
     case MethodKind::Pair:
       break;
   }
-  return "After T(ε) steps the laws from these two starts are within ε of each other. This is not "
-         "a bound on the mixing time: other starts may be far slower.";
+  return caveat_of(result.scope);
 }
 
 std::string times_paragraph(const Result& result) {
@@ -166,9 +138,7 @@ std::string times_paragraph(const Result& result) {
                      censored == 0 ? "none censored"
                                    : fmt::format("{} censored at {}", grouped(censored),
                                                  counted(result.max_steps.value_or(0), "step")),
-                     wrapped(result.scope == Scope::OneStart
-                                 ? lag_caveat
-                                 : meaning_of_time(kind_in_scope(*result.method, result.scope))));
+                     wrapped(meaning_of_time(*result.method, result)));
 }
 
 std::string shortfall_paragraph(const Result& result) {
@@ -182,11 +152,38 @@ std::string shortfall_paragraph(const Result& result) {
 
 }  // namespace
 
+std::string extrapolation_note(const Result& result) {
+  double needed = 0;
+  for (const Bound& bound : result.bounds) {
+    if (bound.upper) needed = std::max(needed, bound.pairs_needed.value_or(0));
+  }
+  if (needed == 0) return {};
+  return wrapped(fmt::format(
+      "* By submultiplicativity, which is rigorous but loose. A direct bound needs {} pairs.",
+      rounded(needed)));
+}
+
+std::string method_line(const Result& result) {
+  if (!result.method || result.sample.pairs() == 0) return {};
+  const auto lag = result.request.lag;
+  return fmt::format("method {}, {}{} · {} · seed {} · {}, {}\n", result.method->name,
+                     scope_phrase(result.scope), lag ? ", with a lag of " + grouped(*lag) : "",
+                     counted(result.sample.pairs(), "pair"), result.request.seed,
+                     machine_of(result.performance), duration(result.performance.seconds));
+}
+
+std::string explanation_of(const Result& result) {
+  if (result.standing != Standing::Finished) return shortfall_paragraph(result);
+  return join_paragraphs({times_paragraph(result) + lower_note(result), meeting_states_table(result),
+                          shortfall_paragraph(result)});
+}
+
 std::string to_text(const Result& result) {
-  return join_paragraphs({heading(result), pair_table(result),
-                          mixing_table(result) + extrapolation_note(result),
-                          times_paragraph(result) + lower_note(result),
-                          meeting_states_table(result), shortfall_paragraph(result)});
+  const bool finished = result.standing == Standing::Finished;
+  return join_paragraphs({chain_lines(result.chain) + method_line(result),
+                          finished ? pair_table(result) : "",
+                          finished ? mixing_table(result) + extrapolation_note(result) : "",
+                          explanation_of(result)});
 }
 
 }  // namespace taumix

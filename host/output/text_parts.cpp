@@ -10,8 +10,6 @@
 namespace taumix {
 namespace {
 
-constexpr std::size_t page_width = 96;
-
 std::size_t columns(std::string_view text) {
   return std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; });
 }
@@ -26,13 +24,13 @@ std::string dropped_line(const Dropped& dropped) {
 
 }  // namespace
 
-std::string wrapped(std::string_view paragraph) {
+std::string wrapped(std::string_view paragraph, std::size_t width) {
   Fields words;
   split_at_spaces(paragraph, words);
   std::string text;
   std::size_t used = 0;
   for (const std::string_view word : words) {
-    const bool fits = used + 1 + columns(word) <= page_width;
+    const bool fits = used + 1 + columns(word) <= width;
     if (used > 0) text += fits ? ' ' : '\n';
     used = columns(word) + (used > 0 && fits ? used + 1 : 0);
     text += word;
@@ -57,8 +55,10 @@ std::string aligned(const std::vector<std::vector<std::string>>& rows) {
   return fmt::format("{}\n", fmt::join(lines, "\n"));
 }
 
-std::string chain_lines(const ChainSummary& chain) {
-  std::string text = chain.title + '\n';
+std::string chain_lines(const ChainSummary& chain) { return chain.title + '\n' + remark_lines(chain); }
+
+std::string remark_lines(const ChainSummary& chain) {
+  std::string text;
   if (chain.graph) text += dropped_line(chain.graph->dropped);
   for (const Remark& remark : chain.remarks) text += remark.text + '\n';
   return text;
@@ -73,6 +73,32 @@ std::string steps_and_sweeps(u64 steps, const ChainSummary& chain) {
   if (!chain.has_sweeps) return counted(steps, "step");
   return fmt::format("{} ({} sweeps)", counted(steps, "step"),
                      rounded(static_cast<double>(steps) / chain.size));
+}
+
+std::string_view scope_phrase(Scope scope) {
+  if (scope == Scope::OneStart) return "from one start";
+  return scope == Scope::AllStarts ? "which covers all starts" : "from one pair of starts";
+}
+
+std::string with_confidence(const Request& request) {
+  return fmt::format("with {:.15g}% confidence", std::min(100 * request.confidence, 100 - 1e-13));
+}
+
+std::string_view caveat_of(Scope scope) {
+  if (scope == Scope::OneStart) {
+    return "This is an estimate and not a certificate. It is for this start alone, and a rare long "
+           "run that was not seen could raise it by any amount. A larger --lag usually lowers it.";
+  }
+  return "After T(ε) steps the laws from these two starts are within ε of each other. This is not "
+         "a bound on the mixing time: other starts may be far slower.";
+}
+
+std::string or_dash(const std::optional<u64>& steps) { return steps ? grouped(*steps) : "–"; }
+
+std::string bound_cell(const Bound& bound, Scope scope) {
+  if (scope == Scope::OneStart) return bound.lagged ? grouped(bound.lagged->time) : "–";
+  if (scope == Scope::Pair) return or_dash(bound.coupling_time);
+  return or_dash(bound.upper) + (bound.upper && bound.pairs_needed ? " *" : "");
 }
 
 }  // namespace taumix

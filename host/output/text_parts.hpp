@@ -5,18 +5,20 @@
 #include <string_view>
 #include <vector>
 
-#include "taumix/request.hpp"
+#include "taumix/estimate.hpp"
 
 namespace taumix {
 
-/// Broken into lines that fit a terminal.
-std::string wrapped(std::string_view paragraph);
+/// Broken into lines that by default fit a terminal.
+std::string wrapped(std::string_view paragraph, std::size_t width = 96);
 
 /// Rows of cells, in columns that are aligned on the left. A column with only a heading is left
 /// out.
 std::string aligned(const std::vector<std::vector<std::string>>& rows);
 
-/// The chain's title, what was dropped from its file, and its remarks.
+/// What was dropped from the chain's file, and its remarks.
+std::string remark_lines(const ChainSummary& chain);
+/// The same under its title.
 std::string chain_lines(const ChainSummary& chain);
 
 /// With a blank line between those that are not empty.
@@ -24,5 +26,28 @@ std::string join_paragraphs(std::vector<std::string> paragraphs);
 
 /// "1,604 steps (12.8 sweeps)"
 std::string steps_and_sweeps(u64 steps, const ChainSummary& chain);
+
+/// "which covers all starts"
+std::string_view scope_phrase(Scope scope);
+
+/// "with 99% confidence"
+std::string with_confidence(const Request& request);
+
+/// What a method of less than all starts does not show.
+std::string_view caveat_of(Scope scope);
+
+std::string or_dash(const std::optional<u64>& steps);
+
+/// The sampled figure that the scope has, with a star if it is extrapolated.
+std::string bound_cell(const Bound& bound, Scope scope);
+
+/// What that star means; empty if there is none.
+std::string extrapolation_note(const Result& result);
+
+/// The method, the pairs and the machine.
+std::string method_line(const Result& result);
+
+/// What follows the bounds: the times, their meaning, and what to try.
+std::string explanation_of(const Result& result);
 
 }  // namespace taumix

@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "host/output/numbers.hpp"
 #include "host/output/text_parts.hpp"
+#include "host/run/lower.hpp"
 #include "host/run/request.hpp"
+#include "host/run/standing.hpp"
 #include "taumix/statistics.hpp"
 
 namespace taumix {
@@ -21,6 +24,32 @@ Request with_larger_cap(Request request, u64 cap) {
   request.max_steps = std::min(round_cap * growth, max_step_cap);
   request.max_sweeps.reset();
   return request;
+}
+
+/// What else there is where a certificate fails.
+void suggest_alternatives(Result& result) {
+  // A file may come from a program with other chains.
+  const auto type = std::ranges::find(chain_types(), result.request.chain, &ChainType::name);
+  if (type == chain_types().end()) return;
+  const auto& methods = type->methods;
+  const auto suggest = [&](const char* purpose, const auto& change) {
+    result.suggestions.push_back({purpose, result.request});
+    change(result.suggestions.back().request);
+  };
+  if (!result.request.method.empty() &&
+      std::ranges::count_if(methods, &MethodInfo::is_certificate) > 1) {
+    suggest("with the other certificates", [](Request& request) { request.method.clear(); });
+  }
+  if (!result.request.lower) {
+    suggest("for a lower bound", [](Request& request) { request.lower = true; });
+  }
+  const auto pair = std::ranges::find(methods, MethodKind::Pair, &MethodInfo::kind);
+  if (pair == methods.end()) return;
+  suggest("for an estimate from one start, which is no certificate", [&](Request& request) {
+    request.method = pair->name;
+    request.lag = u64{100} * result.chain.size;
+    request.lower = false;
+  });
 }
 
 void explain_censoring(u64 cap, Result& result) {
@@ -41,24 +70,7 @@ void explain_too_few_pairs(double eps, double needed, Result& result) {
   result.suggestions.push_back({"with enough pairs", more});
 }
 
-}  // namespace
-
-std::vector<Bound> proved_bounds(const Chain& chain, const Request& request) {
-  std::vector<Bound> bounds;
-  for (const double eps : eps_of(request)) {
-    Bound& bound = bounds.emplace_back();
-    bound.eps = eps;
-    for (const Theorem& theorem : chain.theorems(eps)) {
-      if (const auto steps = whole_steps(chain.has_one_state() ? 0 : theorem.steps)) {
-        bound.theorems.push_back({theorem.name, theorem.formula, *steps});
-      }
-    }
-    std::ranges::stable_sort(bound.theorems, {}, &ProvedBound::steps);
-  }
-  return bounds;
-}
-
-void draw_conclusions(Result& result) {
+void bound_from_above(Result& result) {
   const Sample& sample = result.sample;
   const double alpha = alpha_of(result.request);
   const bool certified = result.scope == Scope::AllStarts;
@@ -89,43 +101,71 @@ void draw_conclusions(Result& result) {
   }
 }
 
-void explain_giving_up(std::span<const MethodInfo> tried, std::span<const u64> budgets,
-                       Result& result) {
+void explain_giving_up(const PilotReport& pilot, Result& result) {
   std::vector<std::string> attempts;
-  attempts.reserve(tried.size());
-  for (std::size_t i = 0; i < tried.size(); ++i) {
-    attempts.push_back(
-        fmt::format("{} within {}", tried[i].name, steps_and_sweeps(budgets[i], result.chain)));
+  u64 largest_budget = 0;
+  for (const auto& [method, budget] : pilot.attempts) {
+    attempts.push_back(fmt::format("{} within {}", method, steps_and_sweeps(budget, result.chain)));
+    largest_budget = std::max(largest_budget, budget);
   }
   result.shortfall = fmt::format("The pilot gave up: most runs did not meet under {}. {}",
                                  fmt::join(attempts, ", or under "), not_a_proof);
 
-  Request further = with_larger_cap(result.request, std::ranges::max(budgets));
+  Request further = with_larger_cap(result.request, largest_budget);
   further.pairs = std::min<u64>(further.pairs, 100);
   result.suggestions.push_back({"to go further", further});
   if (result.scope == Scope::AllStarts) suggest_alternatives(result);
 }
 
-void suggest_alternatives(Result& result) {
-  const auto& methods = chain_type(result.request.chain).methods;
-  const auto suggest = [&](const char* purpose, const auto& change) {
-    result.suggestions.push_back({purpose, result.request});
-    change(result.suggestions.back().request);
-  };
-  if (!result.request.method.empty() &&
-      std::ranges::count_if(methods, &MethodInfo::is_certificate) > 1) {
-    suggest("with the other certificates", [](Request& request) { request.method.clear(); });
+void forget_conclusions(Result& result) {
+  for (Bound& bound : result.bounds) {
+    bound = {bound.eps, {}, {}, {}, bound.exact, {}, {}, std::move(bound.theorems)};
   }
-  if (!result.request.lower) {
-    suggest("for a lower bound", [](Request& request) { request.lower = true; });
+  result.shortfall.clear();
+  result.suggestions.clear();
+}
+
+}  // namespace
+
+std::vector<Bound> proved_bounds(const Chain& chain, const Request& request) {
+  std::vector<Bound> bounds;
+  for (const double eps : eps_of(request)) {
+    Bound& bound = bounds.emplace_back();
+    bound.eps = eps;
+    for (const Theorem& theorem : chain.theorems(eps)) {
+      if (const auto steps = whole_steps(chain.has_one_state() ? 0 : theorem.steps)) {
+        bound.theorems.push_back({theorem.name, theorem.formula, *steps});
+      }
+    }
+    std::ranges::stable_sort(bound.theorems, {}, &ProvedBound::steps);
   }
-  const auto pair = std::ranges::find(methods, MethodKind::Pair, &MethodInfo::kind);
-  if (pair == methods.end()) return;
-  suggest("for an estimate from one start, which is no certificate", [&](Request& request) {
-    request.method = pair->name;
-    request.lag = u64{100} * result.chain.size;
-    request.lower = false;
-  });
+  return bounds;
+}
+
+void conclude(Result& result) {
+  forget_conclusions(result);
+  result.standing = standing_of(result);
+  if (result.standing == Standing::Finished && result.lower &&
+      !test_lower_curve(*result.lower, result.request)) {
+    result.standing = Standing::Unfinished;
+  }
+  if (result.standing != Standing::Finished) {
+    result.shortfall = what_is_missing(result);
+    return;
+  }
+
+  if (!result.defect.empty()) {
+    result.shortfall = cannot_converge(result.defect);
+  } else if (!result.obstacle.empty()) {
+    result.shortfall = fmt::format("No certificate applies: {}.", result.obstacle);
+    suggest_alternatives(result);
+  } else if (result.max_steps) {
+    bound_from_above(result);
+  } else if (result.pilot) {
+    explain_giving_up(*result.pilot, result);
+  }
+  if (!result.lower) return;
+  for (Bound& bound : result.bounds) bound.lower = lower_bound_on(*result.lower, bound.eps);
 }
 
 }  // namespace taumix

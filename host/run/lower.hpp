@@ -1,11 +1,19 @@
+// The statistics of a lower bound, from runs of single copies.
 #pragma once
+
+#include <vector>
 
 #include "taumix/estimate.hpp"
 
 namespace taumix {
 
-/// Tests a statistic of single copies at growing times up to the horizon, and fills in the lower
-/// bounds. Runs on the back end in `result.performance`.
-void bound_from_below(const Chain& chain, u64 horizon, const Observer& observer, Result& result);
+/// From 0 on, each about 5% after the last.
+std::vector<u64> test_times_up_to(u64 limit);
+
+/// Tests the counts of finished runs, and fills in the curve's times and distances. Returns false
+/// if every test passed, and the runs must go further.
+bool test_lower_curve(LowerCurve& curve, const Request& request);
+
+u64 lower_bound_on(const LowerCurve& curve, double eps);
 
 }  // namespace taumix

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/run/request.hpp"
 #include "kernels/executor.hpp"
 #include "taumix/random/stream.hpp"
 
@@ -68,10 +69,10 @@ class Trials {
 
  private:
   Sample run(const Candidate& candidate, PairRange pairs, u64 limit) {
-    const Job job{derived_key(request_.seed, Purpose::Pilot), pairs, limit,
+    const Job job{derived_key(request_.seed, Purpose::Pilot), limit,
                   request_.lag.value_or(0)};
-    return run_job(candidate.program, host_, job,
-                   {.backend = Backend::Cpu, .threads = request_.execution.threads},
+    return run_job(candidate.program, host_, job, {pairs.begin, pairs.end},
+                   {.backend = Backend::Cpu, .threads = threads_of(request_)},
                    [&](const Tally& tally) {
                      last_tally_ = tally;
                      if (observer_.progress) observer_.progress({.stage = Stage::Pilot});
@@ -108,8 +109,8 @@ u64 to_steps(double steps) {
   return static_cast<u64>(std::clamp(steps, 1.0, static_cast<double>(max_step_cap)));
 }
 
-u64 PilotTimes::cap() const {
-  return to_steps(std::max(cap_margin * static_cast<double>(longest), cap_floor));
+u64 cap_for(const PilotTimes& times) {
+  return to_steps(std::max(cap_margin * static_cast<double>(times.longest), cap_floor));
 }
 
 PilotReport run_pilot(const Chain& chain, std::span<const MethodInfo> methods, const Starts& starts,
@@ -123,8 +124,10 @@ PilotReport run_pilot(const Chain& chain, std::span<const MethodInfo> methods, c
   const u64 first_limit = std::min(u64{4} * chain.size(), candidates.front().sure_budget);
   const auto leader = find_leader(trials, candidates, first_limit);
 
-  PilotReport report{.method = methods[leader.value_or(0)], .times = {}, .budgets = {}};
-  for (const Candidate& candidate : candidates) report.budgets.push_back(candidate.budget);
+  PilotReport report{.method = methods[leader.value_or(0)].name, .times = {}, .attempts = {}};
+  for (std::size_t i = 0; i < methods.size(); ++i) {
+    report.attempts.push_back({methods[i].name, candidates[i].budget});
+  }
   if (!leader) return report;
 
   // The leader goes first, so that the others need only be followed for as long as they could win.
@@ -139,7 +142,7 @@ PilotReport run_pilot(const Chain& chain, std::span<const MethodInfo> methods, c
     const double mean =
         static_cast<double>(sample->total_steps(2 * limit)) / static_cast<double>(sample->pairs());
     if (report.times && mean >= report.times->mean) continue;
-    report.method = methods[i];
+    report.method = methods[i].name;
     report.times = {mean, sample->curve().back().time};
   }
   return report;

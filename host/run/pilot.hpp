@@ -11,19 +11,8 @@
 
 namespace taumix {
 
-struct PilotTimes {
-  double mean;
-  u64 longest;
-
-  /// So generous that a chain which meets is not censored.
-  u64 cap() const;
-};
-
-struct PilotReport {
-  MethodInfo method;                // the best, or failing that the least hopeless
-  std::optional<PilotTimes> times;  // of that method; empty if the pilot gave up
-  std::vector<u64> budgets;         // the steps that a run of each candidate was allowed
-};
+/// So generous that a chain which meets is not censored.
+u64 cap_for(const PilotTimes& times);
 
 /// A cap, if given, replaces the budgets.
 PilotReport run_pilot(const Chain& chain, std::span<const MethodInfo> methods, const Starts& starts,

@@ -2,32 +2,49 @@
 
 #include <fmt/format.h>
 
-#include "host/input/text.hpp"
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <thread>
+
+#include "host/run/hasher.hpp"
+#include "host/run/pilot.hpp"
+#include "taumix/cluster.hpp"
 
 namespace taumix {
 namespace {
 
-/// Goes through the option parsers, so that a caller gets the messages that a user would.
-void check_ranges(const Request& request) {
-  for (const double eps : request.eps) parse_real("--eps", fmt::to_string(eps), 0, 1);
-  parse_real("--confidence", fmt::to_string(request.confidence), 0, 1);
-  parse_integer("--pairs", fmt::to_string(request.pairs), 1, max_pairs);
-  parse_integer("--max-steps", fmt::to_string(request.max_steps.value_or(1)), 1, max_step_cap);
-  parse_real("--max-sweeps", fmt::to_string(request.max_sweeps.value_or(1)), 0,
-             static_cast<double>(max_step_cap));
-  parse_integer("--lag", fmt::to_string(request.lag.value_or(1)), 1, max_step_cap);
-  parse_integer("--threads", fmt::to_string(request.execution.threads), 0, max_threads);
-  if (request.max_steps && request.max_sweeps) {
-    throw InputError("give --max-steps or --max-sweeps, not both");
+/// These say where a graph or a matrix came from, and not what it is.
+bool is_provenance(std::string_view option) {
+  return option == "graph" || option == "graph-seed" || option == "graph-format" ||
+         option == "matrix";
+}
+
+u64 hash_of(const Chain& chain, std::string_view name, const Parameters::Values& parameters) {
+  Hasher hasher;
+  hasher.add_text(name);
+  for (const auto& [option, value] : parameters) {
+    if (is_provenance(option)) continue;
+    hasher.add_text(std::visit([&](const auto& v) { return fmt::format("{}={}", option, v); }, value));
   }
-  if (request.lag && request.to)
-    throw InputError("with --lag both copies start at --from, so there is no --to");
+  if (const Graph* graph = chain.graph()) {
+    hasher.add_array(graph->offsets());
+    hasher.add_array(graph->neighbor_table());
+  } else if (const Transitions* matrix = chain.matrix()) {
+    for (u32 x = 0; x < matrix->size(); ++x) {
+      for (const auto& [y, probability] : matrix->row(x)) {
+        hasher.add(join_halves(x, y)).add(std::bit_cast<u64>(probability));
+      }
+    }
+  }
+  return hasher.value();
 }
 
 }  // namespace
 
 LoadedChain load_chain(const Request& request) {
-  check_ranges(request);
+  // Through the option parsers, a caller gets the messages that a user would.
+  to_request(request.chain, to_options(request));
   const ChainType& type = chain_type(request.chain);
   Parameters parameters(type.options, request.options, request.graph);
   auto chain = type.create(parameters);
@@ -38,6 +55,7 @@ LoadedChain load_chain(const Request& request) {
     summary.graph = {graph->vertex_count(), graph->edge_count(), graph->max_degree(),
                      graph->dropped()};
   }
+  summary.hash = hash_of(*chain, type.name, summary.parameters);
   return {std::move(chain), std::move(summary)};
 }
 
@@ -46,7 +64,24 @@ std::vector<double> eps_of(const Request& request) {
 }
 
 u32 threads_of(const Request& request) {
-  return request.execution.threads != 0 ? request.execution.threads : allowed_threads();
+  const Execution& execution = request.execution;
+  if (execution.threads != 0) return execution.threads;
+  if (execution.cluster == nullptr) return allowed_threads();
+  // Ranks that the launcher has not bound to cores would each take all of them.
+  const u32 share = std::thread::hardware_concurrency() / execution.cluster->place_on_machine().ranks;
+  return std::clamp(share, 1U, allowed_threads());
+}
+
+std::optional<u64> explicit_cap(const Request& request, const ChainSummary& chain) {
+  if (!request.max_sweeps) return request.max_steps;
+  return to_steps(std::round(*request.max_sweeps * chain.size));
+}
+
+PairSet pairs_of(const Shard& shard, u64 pairs) {
+  const auto edge = [&](u64 index) {
+    return static_cast<u64>(static_cast<__uint128_t>(pairs) * index / shard.count);
+  };
+  return {edge(shard.index), edge(shard.index + 1)};
 }
 
 double alpha_of(const Request& request) {

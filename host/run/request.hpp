@@ -2,8 +2,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
+#include "taumix/pair_set.hpp"
 #include "taumix/request.hpp"
 
 namespace taumix {
@@ -18,6 +20,9 @@ LoadedChain load_chain(const Request& request);
 
 std::vector<double> eps_of(const Request& request);
 u32 threads_of(const Request& request);
+/// The cap that the user gave, in steps.
+std::optional<u64> explicit_cap(const Request& request, const ChainSummary& chain);
+PairSet pairs_of(const Shard& shard, u64 pairs);
 
 /// The chance of error that each end of an interval may have.
 double alpha_of(const Request& request);

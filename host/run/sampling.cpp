@@ -1,38 +1,19 @@
 #include "host/run/sampling.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <boost/crc.hpp>
-#include <chrono>
+#include <thread>
 
-#include "host/input/starts.hpp"
-#include "host/run/request.hpp"
-#include "kernels/executor.hpp"
+#include "host/ranks/ranks.hpp"
 
 namespace taumix {
 namespace {
 
-u64 hash_input(const Chain& chain, const Starts& starts, const Draws& draws) {
-  boost::crc_optimal<64, 0x42F0E1EBA9EA3693, ~u64{0}, ~u64{0}, true, true> crc;  // CRC-64/XZ
-  const auto add = [&](const auto& values) {
-    crc.process_bytes(values.data(), values.size() * sizeof(values[0]));
-  };
-  if (const Graph* graph = chain.graph()) {
-    add(graph->offsets());
-    add(graph->neighbor_table());
-  }
-  if (const Transitions* matrix = chain.matrix()) {
-    for (u32 x = 0; x < matrix->size(); ++x) {
-      for (const auto& [y, probability] : matrix->row(x))
-        add(std::array{join_halves(x, y), std::bit_cast<u64>(probability)});
-    }
-  }
-  add(starts.from);
-  add(starts.to);
-  add(std::array{draws.a_range, draws.b_range});
-  add(draws.cuts);
-  return crc.checksum();
-}
+using Clock = Foreman::Clock;
+using std::chrono::milliseconds;
+
+constexpr milliseconds between_reports{50};
+constexpr milliseconds between_records{500};
+constexpr milliseconds between_polls{2};
 
 /// Counts steps rather than pairs, because on a GPU all pairs may finish at about the same time.
 double fraction_done(const Tally& tally, u64 pairs, double expected_steps) {
@@ -43,52 +24,87 @@ double fraction_done(const Tally& tally, u64 pairs, double expected_steps) {
   return steps / per_pair / static_cast<double>(pairs);
 }
 
+/// Whatever `action` throws becomes the reason to stop.
+void attempt(Foreman& foreman, const auto& action) {
+  try {
+    action();
+  } catch (...) {
+    foreman.stop(std::current_exception());
+  }
+}
+
+Dealer dealer_for(Foreman& foreman, u32 worker) {
+  return {.expected_pairs = foreman.fair_share(),
+          .deal = [&foreman, worker](u64 idle_slots, u64 most) { return foreman.deal(worker, idle_slots, most); },
+          .hand_in = [&](const Sample& sample) { foreman.hand_in(sample); },
+          .carry_on =
+              [&foreman, worker](const Tally& tally) {
+                foreman.hear(worker, tally);
+                return !foreman.reason_to_stop();
+              }};
+}
+
+/// Says when something that recurs is due again.
+class Timer {
+ public:
+  explicit Timer(Clock::duration period) : period_(period) {}
+
+  bool rings() {
+    if (Clock::now() < last_ + period_) return false;
+    last_ = Clock::now();
+    return true;
+  }
+
+ private:
+  Clock::duration period_;
+  Clock::time_point last_ = Clock::now();
+};
+
 }  // namespace
 
-Performance choose_backend(const Request& request, const Observer& observer) {
-  const Execution& execution = request.execution;
-  if (execution.backend != Backend::Cpu) {
-    const GpuStatus gpu = gpu_status();
-    if (gpu.usable) return {.backend = Backend::Cuda, .device = gpu.description};
-    if (execution.backend) throw InputError("--backend cuda needs a GPU, but " + gpu.description);
-    if (gpu.present && observer.notice) observer.notice("using the CPU, as " + gpu.description);
-  }
-  return {.backend = Backend::Cpu,
-          .device = simd_target(),
-          .threads = static_cast<u32>(std::min<u64>(threads_of(request), request.pairs))};
-}
+void take_sample(const LoadedChain& loaded, const Request& request, const Devices& devices,
+                 const Assignment& assignment, const Recorder& record, const Observer& observer) {
+  const u64 pairs = assignment.pairs.size();
+  if (pairs == 0) return;
+  Cluster* cluster = request.execution.cluster;
+  const auto own_workers = static_cast<u32>(std::clamp<u64>(devices.gpus.size(), 1, pairs));
+  Foreman foreman(assignment.pairs, own_workers + (cluster ? cluster->place().ranks - 1 : 0),
+                  assignment.input_hash);
+  std::optional<OtherRanks> ranks;
+  if (cluster != nullptr) ranks.emplace(*cluster, foreman, request, assignment.task);
 
-Listener progress_of(Stage stage, u64 pairs, double expected_steps, const Observer& observer) {
-  if (!observer.progress) return {};
-  return [=, &observer](const Tally& tally) {
-    observer.progress({stage, tally.finished, pairs, fraction_done(tally, pairs, expected_steps)});
+  std::vector<std::jthread> threads;
+  threads.reserve(own_workers);
+  for (u32 worker = 0; worker < own_workers; ++worker) {
+    threads.emplace_back([&, worker] {
+      attempt(foreman, [&] {
+        perform_task(
+            loaded, assignment.task, request,
+            devices.gpus.empty() ? std::nullopt : std::optional(devices.gpus[worker]),
+            [&](u64 hash) { foreman.check_in(hash); }, dealer_for(foreman, worker));
+      });
+      foreman.leave();
+    });
+  }
+
+  const auto report = [&] {
+    if (!observer.progress || foreman.reason_to_stop()) return;
+    const Tally tally = foreman.total();
+    observer.progress({assignment.task.ensemble ? Stage::Lower : Stage::Pairs, tally.finished,
+                       pairs, fraction_done(tally, pairs, assignment.expected_steps)});
   };
-}
-
-void take_sample(const Chain& chain, const MethodInfo& method, u64 cap, double expected_steps,
-                 const Observer& observer, Result& result) {
-  const Request& request = result.request;
-  const Starts none;
-  const Starts& starts = result.starts ? *result.starts : none;
-  const auto memory = make_memory(result.performance.backend);
-  const Program program = chain.program(method.name, starts, *memory);
-  result.input_hash = hash_input(chain, starts, program.draws);
-
-  const u64 lag = request.lag.value_or(0);
-  const Job job{
-      request.seed, {0, request.pairs}, cap, lag, request.meeting_states ? chain.size() : 0};
-  const auto start = std::chrono::steady_clock::now();
-  result.sample = run_job(program, *memory, job, request.execution,
-                          progress_of(Stage::Pairs, request.pairs,
-                                      expected_steps + static_cast<double>(lag), observer));
-  result.performance.seconds =
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  result.performance.steps = result.sample.total_steps(cap) + lag * request.pairs;
-
-  const std::vector<u64>& counts = result.sample.observations();
-  for (u32 x = 0; x < counts.size(); ++x) {
-    if (counts[x] > 0) result.meeting_states.push_back({state_name(chain, {x}), counts[x]});
+  Timer next_report(between_reports / 2);
+  Timer next_record(between_records);
+  while (!foreman.wait_for(ranks ? between_polls : between_reports)) {
+    attempt(foreman, [&] {
+      if (ranks) ranks->attend();
+      if (next_record.rings()) record(foreman.take(), foreman.input_hash());
+      if (next_report.rings()) report();
+    });
   }
+  record(foreman.take(), foreman.input_hash());
+  if (const auto reason = foreman.reason_to_stop()) std::rethrow_exception(reason);
+  report();
 }
 
 }  // namespace taumix

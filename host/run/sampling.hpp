@@ -1,20 +1,27 @@
+// Shares the pairs of a task out among this process's devices and the other ranks.
 #pragma once
 
+#include <functional>
 #include <optional>
 
-#include "taumix/estimate.hpp"
+#include "host/run/foreman.hpp"
+#include "host/run/task.hpp"
 
 namespace taumix {
 
-/// The back end that a request gets, and its device. Throws InputError if it cannot have it.
-Performance choose_backend(const Request& request, const Observer& observer);
+/// One stage of an experiment.
+struct Assignment {
+  Task task;
+  PairSet pairs;
+  double expected_steps;          // of one pair, for the estimate of progress
+  std::optional<u64> input_hash;  // that earlier pairs had
+};
 
-/// Passes a job's tallies on to the observer.
-Listener progress_of(Stage stage, u64 pairs, double expected_steps, const Observer& observer);
+/// Hears of finished pairs about twice a second, and of all that were left when a run ends or is
+/// stopped. It is called on the caller's thread, as the observer is.
+using Recorder = std::function<void(const Foreman::Takings&, std::optional<u64> input_hash)>;
 
-/// Runs the pairs of `result.request` under `method` and `cap`, on the back end in
-/// `result.performance`. Fills in the sample, the input's hash and the time taken.
-void take_sample(const Chain& chain, const MethodInfo& method, u64 cap, double expected_steps,
-                 const Observer& observer, Result& result);
+void take_sample(const LoadedChain& loaded, const Request& request, const Devices& devices,
+                 const Assignment& assignment, const Recorder& record, const Observer& observer);
 
 }  // namespace taumix

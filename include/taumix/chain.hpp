@@ -37,9 +37,9 @@ enum class MethodKind : u8 {
 };
 
 struct MethodInfo {
-  std::string_view name;
+  std::string name;
   MethodKind kind;
-  std::string_view summary;
+  std::string summary;
 
   bool is_certificate() const { return kind != MethodKind::Pair; }
   bool has_starts() const { return kind == MethodKind::Pair || kind == MethodKind::ExtremalPair; }

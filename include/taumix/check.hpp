@@ -17,6 +17,9 @@ enum class Metric : u8 {
   Moves,    // the fewest moves between two states, over adjacent pairs
 };
 
+/// From "hamming" or "moves". Throws InputError.
+Metric parse_metric(std::string_view text);
+
 struct NamedPair {
   std::string x, y;
 };

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "taumix/random/stream.hpp"
 #include "taumix/request.hpp"
 #include "taumix/sample.hpp"
 #include "taumix/statistics.hpp"
@@ -30,26 +31,50 @@ struct Bound {
   std::vector<ProvedBound> theorems;   // on τ(ε), the best first
 };
 
-/// How far one copy provably is from π, at each time that was tested.
+/// Runs of single copies, and how far from π they prove the chain to be.
 struct LowerCurve {
   std::string statistic;
-  bool against_stationary_law;  // else from two starts
-  std::vector<u64> times;
+  u32 bins = 0;
+  std::vector<double> law;        // of the bins under π; empty where two starts are compared
+  u64 horizon = 0;                // the last time that may be tested
+  u64 limit = 0;                  // how far the runs have gone
+  std::vector<Sample> ensembles;  // one for each start
+
+  std::vector<u64> times;  // up to the first test that failed
   std::vector<double> distances;
   bool reached_horizon = false;  // so that more steps could raise a bound
 };
 
 struct MeetingState {
+  u64 number;
   std::string state;
   u64 count;
+};
+
+struct PilotTimes {
+  double mean;
+  u64 longest;
+};
+
+struct PilotAttempt {
+  std::string method;
+  u64 budget;  // the steps that one run was allowed
+};
+
+struct PilotReport {
+  std::string method;               // the best, or failing that the least hopeless
+  std::optional<PilotTimes> times;  // of that method; empty if the pilot gave up
+  std::vector<PilotAttempt> attempts;
 };
 
 struct Performance {
   Backend backend = Backend::Cpu;
   std::string device;  // the GPU's name or the CPU's vector instructions
   u32 threads = 0;     // on the CPU
+  u32 gpus = 0;
+  u32 ranks = 1;  // the rest describes rank 0
   u64 steps = 0;
-  double seconds = 0;
+  double seconds = 0;  // added up over interruptions and shards
 };
 
 /// Something to try where there is no answer.
@@ -58,19 +83,29 @@ struct Suggestion {
   Request request;
 };
 
+/// Only a finished experiment has sampled bounds: the runs that end first are the fast ones.
+enum class Standing : u8 { Unfinished, ShardFinished, Finished };
+
 struct Result {
   Request request;
   ChainSummary chain;
+  std::string defect;    // why the chain cannot converge; else empty
+  std::string obstacle;  // why no method applies; else empty
+  std::optional<PilotReport> pilot;
   std::optional<MethodInfo> method;  // empty if none was chosen
   Scope scope = Scope::AllStarts;
   std::optional<Starts> starts;
   std::optional<u64> max_steps;
-  std::optional<u64> input_hash;  // of the graph, the start and the thresholds
+  u32 stream = stream_version;
+  std::optional<u64> input_hash;  // of the chain, the start and the thresholds
   Sample sample;                  // of no pairs if nothing was run
-  std::vector<Bound> bounds;
   std::optional<LowerCurve> lower;
   std::vector<MeetingState> meeting_states;
+  u32 merged_from = 1;  // into how many shards the pairs were split, if this is a merger
   Performance performance;
+
+  Standing standing = Standing::Unfinished;
+  std::vector<Bound> bounds;
   std::string shortfall;  // why some ε has no answer; empty if all have one
   std::vector<Suggestion> suggestions;
 };
@@ -81,6 +116,7 @@ struct Progress {
   Stage stage = Stage::Pairs;
   u64 finished = 0, pairs = 0;
   double fraction = 0;  // of the expected work
+  std::string point{};  // NOLINT(readability-redundant-member-init): of a study, as "n=16"
 };
 
 /// Either may throw to stop the run.
@@ -91,5 +127,8 @@ struct Observer {
 
 /// Throws InputError for a bad request and DeviceError for a GPU's failure.
 Result estimate(const Request& request, const Observer& observer = {});
+
+/// Joins shards. Throws InputError for another experiment, or for pairs that are in both.
+Result merge(Result result, const Result& other);
 
 }  // namespace taumix

@@ -1,11 +1,14 @@
-// A result as people and programs read it.
+// Results as text, tables, files and pictures.
 #pragma once
 
+#include <span>
 #include <string>
+#include <variant>
 
 #include "taumix/check.hpp"
 #include "taumix/estimate.hpp"
 #include "taumix/exact.hpp"
+#include "taumix/study.hpp"
 
 namespace taumix {
 
@@ -13,19 +16,38 @@ inline constexpr int result_format = 1;
 
 std::string version();
 
+/// Whatever a result file can hold.
+using Document = std::variant<Result, Study, ExactResult, CheckResult>;
+
 std::string to_text(const Result& result);
-std::string to_json(const Result& result);
-/// The survival curve and its confidence band, with a row for each step of the curve.
-std::string to_csv(const Result& result);
-
+std::string to_text(const Study& study);
 std::string to_text(const ExactResult& result);
-std::string to_json(const ExactResult& result);
-std::string to_csv(const ExactResult& result);
-
 std::string to_text(const CheckResult& result);
+/// The part of a study's text that belongs to one point, for printing as each ends. The last point
+/// of a curve has the fit.
+std::string to_text(const Study& study, std::size_t curve, std::size_t point);
+
+std::string to_json(const Result& result);
+std::string to_json(const Study& study);
+std::string to_json(const ExactResult& result);
 std::string to_json(const CheckResult& result);
 
-/// The shell command that runs this request.
-std::string to_command(const Request& request);
+/// Throws InputError, also for a file that was cut short or edited.
+Document load(const std::string& path);
+
+/// The survival curve and its confidence band, with a row for each step of the curve.
+std::string to_csv(const Result& result);
+/// A row for each point.
+std::string to_csv(const Study& study);
+std::string to_csv(const ExactResult& result);
+
+/// One figure of all the documents. Throws InputError if they cannot share one.
+std::string to_svg(std::span<const Document> documents);
+/// One page that needs no network.
+std::string to_html(std::span<const Document> documents);
+
+/// The shell command that does this request.
+std::string to_command(const Request& request, std::string_view command = "run");
+std::string to_command(const StudyRequest& request);
 
 }  // namespace taumix

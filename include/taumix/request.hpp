@@ -15,6 +15,14 @@ namespace taumix {
 inline constexpr u64 max_pairs = 1'000'000'000'000'000;
 inline constexpr u64 max_step_cap = 1'000'000'000'000'000'000;
 inline constexpr u32 max_threads = 4096;
+inline constexpr u32 max_shards = 1'000'000;
+
+/// One of `count` equal shares of the pairs.
+struct Shard {
+  u32 index = 0, count = 1;
+
+  bool operator==(const Shard&) const = default;
+};
 
 struct Request {
   std::string chain;
@@ -32,8 +40,14 @@ struct Request {
   std::optional<u64> lag;
   bool meeting_states = false;
   bool exact_if_cheap = true;
+  Shard shard;
   Execution execution;
 };
+
+/// From the options of `run` and of the chain, as typed. Throws InputError.
+Request to_request(std::string chain, Options options);
+/// The reverse, with whatever is at its default left out.
+Options to_options(const Request& request);
 
 struct GraphSummary {
   u32 vertices, edges, max_degree;
@@ -48,6 +62,7 @@ struct ChainSummary {
   Parameters::Values parameters;
   std::optional<GraphSummary> graph;
   std::vector<Remark> remarks;
+  u64 hash = 0;  // of the parameters, with a file's contents in place of its name
 };
 
 }  // namespace taumix

@@ -1,27 +1,27 @@
-// What a range of pairs gave: the exact law of their meeting times. Samples merge by addition.
 #pragma once
 
-#include <cstddef>
 #include <optional>
+#include <span>
 #include <vector>
 
+#include "taumix/pair_set.hpp"
 #include "taumix/portable.hpp"
 
 namespace taumix {
 
-/// The pairs numbered from `begin` up to, but not including, `end`.
-struct PairRange {
-  u64 begin = 0, end = 0;
-
-  u64 size() const { return end - begin; }
-  bool operator==(const PairRange&) const = default;
-};
-
 struct Bin {
-  u64 time, count;
+  u64 value, count;
 
   bool operator==(const Bin&) const = default;
 };
+
+/// The bins that are not empty, in ascending order.
+using Histogram = std::vector<Bin>;
+
+/// From bins in any order, several of which may have one value.
+Histogram to_histogram(std::vector<Bin> bins);
+/// From the count of every value, from 0 on.
+Histogram without_zeros(std::span<const u64> counts);
 
 /// A step of the empirical survival curve: how many pairs were still apart after `time` steps.
 struct SurvivalPoint {
@@ -30,20 +30,23 @@ struct SurvivalPoint {
   bool operator==(const SurvivalPoint&) const = default;
 };
 
+/// What is known of some pairs. Samples of different pairs add, exactly and in any order, so
+/// devices, ranks, shards and interruptions cannot change a result.
 class Sample {
  public:
   Sample() = default;
-  /// `curve` has a point for each distinct meeting time, in ascending order; `censored` ascends.
-  Sample(u64 pairs, std::vector<SurvivalPoint> curve, std::vector<PairRange> censored);
+  /// Every finished pair is either censored or counted in `times`.
+  Sample(PairSet finished, PairSet censored, const Histogram& times, Histogram observations = {});
+  /// The same from the curve, which has a point for each distinct meeting time.
+  Sample(PairSet finished, PairSet censored, std::vector<SurvivalPoint> curve,
+         Histogram observations);
 
-  /// Either list may be in any order, and a time may have several bins.
-  static Sample from_bins(std::vector<Bin> bins, std::vector<PairRange> censored = {});
-
-  u64 pairs() const { return pairs_; }
-  u64 censored() const { return curve_.empty() ? pairs_ : curve_.back().survivors; }
-  const std::vector<PairRange>& censored_pairs() const { return censored_; }
+  u64 pairs() const { return finished_.size(); }
+  u64 censored() const { return censored_.size(); }
+  const PairSet& finished_pairs() const { return finished_; }
+  const PairSet& censored_pairs() const { return censored_; }
   const std::vector<SurvivalPoint>& curve() const { return curve_; }
-  std::vector<Bin> histogram() const;
+  Histogram histogram() const;
 
   /// The first time with at most that many survivors; none if more were censored.
   std::optional<u64> time_with_survivors(u64 at_most) const;
@@ -53,18 +56,19 @@ class Sample {
 
   /// What else the job counted, if anything: for each test time the runs in each bin of a
   /// statistic, or the pairs that met in each state.
-  const std::vector<u64>& observations() const { return observations_; }
-  void add_observations(const std::vector<u64>& counts);
+  const Histogram& observations() const { return observations_; }
+
+  /// What still holds under a larger cap.
+  Sample without_censored() const;
 
   /// Adds a sample of other pairs.
   Sample& operator+=(const Sample& other);
   bool operator==(const Sample&) const = default;
 
  private:
-  u64 pairs_ = 0;
+  PairSet finished_, censored_;
   std::vector<SurvivalPoint> curve_;
-  std::vector<PairRange> censored_;
-  std::vector<u64> observations_;
+  Histogram observations_;
 };
 
 }  // namespace taumix

@@ -15,8 +15,7 @@ struct Slot {
   u32 witness;
 
   const u64* next_test_time;
-  u64* counts;  // the next test time's row of observations; null if the job has none
-  u32 bins;
+  u32* observed;  // where the next statistic, or the meeting state, is noted
 };
 
 /// Moves the witness on to the next unsettled cell, if there is one.
@@ -57,8 +56,7 @@ template <bool CanMeet, Method R>
   for (u64 i = 0; i < count; ++i) {
     if constexpr (HasStatistic<R>) {
       if (first.step + i == *slot.next_test_time) {
-        ++slot.counts[rule.statistic(cells, *slot.next_test_time++)];
-        slot.counts += slot.bins;
+        *slot.observed++ = rule.statistic(cells, *slot.next_test_time++);
       }
     }
     const Move move{moves.a[i], moves.b[i]};
@@ -68,9 +66,7 @@ template <bool CanMeet, Method R>
     const bool touched = !SingleSite<R> || move.a == witness;
     if (CanMeet && touched && R::settled(cells[witness])) [[unlikely]] {
       if (!find_witness<R>(cells.data, cell_count, witness)) {
-        if constexpr (HasMeetingState<R>) {
-          if (slot.counts != nullptr) ++slot.counts[rule.meeting_state(cells)];
-        }
+        if constexpr (HasMeetingState<R>) *slot.observed++ = rule.meeting_state(cells);
         slot.at.step += i + 1;
         return true;
       }

@@ -11,6 +11,7 @@
 
 #include "kernels/cpu/apply.hpp"
 #include "kernels/cpu/moves.hpp"
+#include "kernels/pair_queue.hpp"
 
 namespace taumix {
 
@@ -30,38 +31,39 @@ struct alignas(separation) Worker {
   Slot slot{};
   bool busy = false;
   bool leading = false;  // the first copy is running alone
-  PairRange claimed;     // taken from the batch, and not yet started
+  PairRange claimed;     // tickets that are not yet started
   Tally tally;
   std::unordered_map<u64, u64> count_at_time;
   std::vector<PairRange> censored;
+  std::vector<u32> observed;  // by the pair in flight; counted once it is over
   std::vector<u64> observations;
 };
 
 class ThreadExecutor final : public Executor {
  public:
-  ThreadExecutor(const Program& program, const Job& job, const Execution& execution, Memory& memory)
+  ThreadExecutor(const Program& program, const Job& job, u64 pairs, const Execution& execution,
+ Memory& memory)
       : program_(program),
         job_(job),
         schedule_(job.schedule()),
-        batch_pairs_(execution.batch_pairs != 0 ? execution.batch_pairs : job.pairs.size()),
         tables_(program.draws),
         decoder_(tables_.view(memory)),
         workers_(std::min<u64>(execution.threads != 0 ? execution.threads : allowed_threads(),
-                               job.pairs.size())) {
+                               pairs)) {
     for (Worker& worker : workers_) {
       worker.state.resize(program.start.size() + separation / sizeof(u64));
+      worker.observed.resize(schedule_.size() + separation / sizeof(u32));
+      worker.observations.resize(job.observation_count());
     }
   }
 
-  u64 largest_batch() const override { return batch_pairs_; }
+  u64 slot_count() const override { return workers_.size(); }
+  u64 largest_batch() const override { return ~u64{0}; }
 
-  void begin(PairRange batch) override {
-    next_pair_ = batch.begin;
-    batch_end_ = batch.end;
-    for (Worker& worker : workers_) {
-      worker.tally = {};
-      worker.observations.assign(job_.observation_count(), 0);
-    }
+  void feed(PairSet batch) override {
+    queue_.refill(std::move(batch));
+    tickets_ = queue_.tickets();
+    next_ticket_ = 0;
   }
 
   Tally advance(u64 budget) override {
@@ -76,31 +78,31 @@ class ThreadExecutor final : public Executor {
     }
 
     Tally total;
-    for (const Worker& worker : workers_) {
-      total.started += worker.tally.started;
-      total.finished += worker.tally.finished;
-      total.steps += worker.tally.steps;
-      total.unsettled += worker.tally.unsettled;
-    }
+    for (const Worker& worker : workers_) total += worker.tally;
     return total;
   }
 
   Sample collect() override {
-    std::vector<Bin> bins;
+    std::vector<Bin> times;
+    std::vector<Bin> observations;
     std::vector<PairRange> censored;
+    PairSet in_flight;
     for (Worker& worker : workers_) {
-      for (const auto& [time, count] : std::exchange(worker.count_at_time, {})) {
-        bins.push_back({time, count});
-      }
+      for (const auto& [time, count] : worker.count_at_time) times.push_back({time, count});
+      worker.count_at_time.clear();
       std::ranges::copy(std::exchange(worker.censored, {}), std::back_inserter(censored));
+      std::ranges::copy(without_zeros(worker.observations), std::back_inserter(observations));
+      std::ranges::fill(worker.observations, 0);
+
+      in_flight = in_flight | queue_.pairs_of(worker.claimed);
+      if (worker.busy) in_flight = in_flight | PairSet(worker.slot.at.pair, worker.slot.at.pair + 1);
     }
-    Sample sample = Sample::from_bins(std::move(bins), std::move(censored));
-    for (const Worker& worker : workers_) sample.add_observations(worker.observations);
-    return sample;
+    return {queue_.collect(next_ticket_, in_flight), PairSet(std::move(censored)),
+            to_histogram(std::move(times)), to_histogram(std::move(observations))};
   }
 
  private:
-  /// Returns false once the batch has no work left for this worker.
+  /// Returns false once there is no work left for this worker.
   bool work(Worker& worker, u64 steps) {
     Moves moves;
     for (u64 drawn = 0; drawn < steps;) {
@@ -141,25 +143,24 @@ class ThreadExecutor final : public Executor {
       const u64 mean_steps =
           worker.tally.finished == 0 ? portion_steps : worker.tally.steps / worker.tally.finished;
       const u64 wanted = 1 + portion_steps / (mean_steps + step_granule);
-      const u64 first = next_pair_.fetch_add(wanted);
-      if (first >= batch_end_) return false;
-      worker.claimed = {first, std::min(first + wanted, batch_end_)};
+      const u64 first = next_ticket_.fetch_add(wanted);
+      if (first >= tickets_.count) return false;
+      worker.claimed = {first, std::min(first + wanted, tickets_.count)};
     }
     std::ranges::copy(program_.start, worker.state.begin());
     worker.leading = job_.lag > 0;
     worker.slot = {.at = {worker.leading ? derived_key(job_.seed, Purpose::Lag) : job_.seed,
-                          worker.claimed.begin++, 0},
+                          tickets_.pair_of(worker.claimed.begin++), 0},
                    .cells = worker.state.data(),
                    .witness = program_.first_unsettled,
                    .next_test_time = schedule_.data(),
-                   .counts = job_.bins > 0 ? worker.observations.data() : nullptr,
-                   .bins = job_.bins};
+                   .observed = worker.observed.data()};
     worker.busy = true;
     ++worker.tally.started;
     return true;
   }
 
-  static void finish_pair(Worker& worker, bool met) {
+  void finish_pair(Worker& worker, bool met) const {
     const Position& at = worker.slot.at;
     if (met) {
       ++worker.count_at_time[at.step];
@@ -168,6 +169,11 @@ class ThreadExecutor final : public Executor {
     } else {
       worker.censored.push_back({at.pair, at.pair + 1});
     }
+    if (job_.bins > 0) {
+      for (std::size_t i = 0; &worker.observed[i] != worker.slot.observed; ++i) {
+        ++worker.observations[i * job_.bins + worker.observed[i]];
+      }
+    }
     worker.busy = false;
     ++worker.tally.finished;
   }
@@ -175,19 +181,19 @@ class ThreadExecutor final : public Executor {
   const Program& program_;
   const Job& job_;
   std::vector<u64> schedule_;
-  u64 batch_pairs_;
   DecoderTables tables_;
   Decoder decoder_;
   std::vector<Worker> workers_;
-  u64 batch_end_ = 0;
-  alignas(separation) std::atomic<u64> next_pair_ = 0;
+  PairQueue queue_;
+  Tickets tickets_{};
+  alignas(separation) std::atomic<u64> next_ticket_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Executor> make_executor(const Program& program, const Job& job,
+std::unique_ptr<Executor> make_executor(const Program& program, const Job& job, u64 pairs,
                                         const Execution& execution, Memory& memory) {
-  return std::make_unique<ThreadExecutor>(program, job, execution, memory);
+  return std::make_unique<ThreadExecutor>(program, job, pairs, execution, memory);
 }
 
 }  // namespace cpu

@@ -64,7 +64,6 @@ class Lane {
     }
     slot_.unsettled = cells_.unsettled;
     launch_.slots[index_] = slot_;
-    atomicAdd(&launch_.counters->finished, Counter{finished_});
     atomicAdd(&launch_.counters->steps, Counter{steps_});
   }
 
@@ -78,14 +77,16 @@ class Lane {
     return static_cast<CellWord*>(launch_.states) + u64{index_} * word_count_;
   }
 
+  __device__ u32* observed() const { return launch_.observed + u64{index_} * launch_.test_count; }
+
   __device__ void take_next_pair() {
-    const u64 offset = atomicAdd(&launch_.counters->claimed, Counter{1});
-    slot_ = {.pair = launch_.first_pair + offset,
+    const u64 ticket = atomicAdd(&launch_.counters->claimed, Counter{1});
+    slot_ = {.pair = launch_.tickets.pair_of(ticket),
              .step = 0,
              .unsettled = 0,
              .words_to_reset = word_count_,
              .tests_done = 0,
-             .busy = offset < launch_.pair_count,
+             .busy = ticket < launch_.tickets.count,
              .leading = launch_.lag > 0};
     cells_.unsettled = launch_.unsettled_at_start;
   }
@@ -110,7 +111,7 @@ class Lane {
       const Position at{seed, slot_.pair, slot_.step + taken};
       if constexpr (HasStatistic<R>) {
         if (at.step == launch_.test_times[slot_.tests_done]) {
-          observe(u64{slot_.tests_done++} * launch_.bins + rule().statistic(cells_, at.step));
+          observed()[slot_.tests_done++] = rule().statistic(cells_, at.step);
         }
       }
       const Move move = launch_.decoder.template decode<Curand>(words, at);
@@ -128,8 +129,14 @@ class Lane {
 
   __device__ void record_pair() {
     const bool met = cells_.unsettled == 0;
-    launch_.times[slot_.pair - launch_.first_pair] = met ? slot_.step : censored_time;
-    ++finished_;
+    if (met) {
+      launch_.log[atomicAdd(&launch_.counters->met, Counter{1})] = slot_.step;
+    } else {
+      launch_.log[launch_.log_size - 1 - atomicAdd(&launch_.counters->censored, Counter{1})] = slot_.pair;
+    }
+    if constexpr (HasStatistic<R>) {
+      for (u32 i = 0; i < slot_.tests_done; ++i) observe(u64{i} * launch_.bins + observed()[i]);
+    }
     if constexpr (HasMeetingState<R>) {
       if (met && slot_.step > 0 && launch_.bins > 0) observe(rule().meeting_state(cells_));
     }
@@ -142,7 +149,6 @@ class Lane {
   u32 word_count_;
   Slot slot_{};
   LaneCells<R, Where == Storage::Shared ? warp_lanes : 1> cells_{};
-  u32 finished_ = 0;
   u32 steps_ = 0;
 };
 

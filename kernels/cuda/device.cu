@@ -1,6 +1,7 @@
 // Finds out whether there is a GPU that this build can use, and puts arrays on it.
 #include <cuda_runtime.h>
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -14,11 +15,8 @@ namespace {
 /// Built for the same architectures as the real kernels, so it loads exactly where they do.
 __global__ void probe() {}
 
-std::string usable_gpu_name() {
-  int count = 0;
-  check(cudaGetDeviceCount(&count), "find a GPU");
-  int device = 0;
-  check(cudaGetDevice(&device), "select the GPU");
+std::string usable_gpu_name(int device) {
+  check(cudaSetDevice(device), "select a GPU");
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, device), "query the GPU");
   const std::string name =
@@ -37,7 +35,7 @@ class DeviceMemory final : public Memory {
   const void* place_bytes(std::span<const std::byte> bytes) override {
     if (bytes.empty()) return nullptr;
     std::byte* copy = copies_.emplace_back(allocate<std::byte>(bytes.size())).get();
-    check(cudaMemcpy(copy, bytes.data(), bytes.size(), cudaMemcpyHostToDevice), "upload a table");
+    upload(copy, bytes);
     return copy;
   }
 
@@ -46,20 +44,26 @@ class DeviceMemory final : public Memory {
 
 }  // namespace
 
-std::unique_ptr<Memory> make_memory() { return std::make_unique<DeviceMemory>(); }
+std::unique_ptr<Memory> make_memory(u32 device) {
+  check(cudaSetDevice(static_cast<int>(device)), "select a GPU");
+  return std::make_unique<DeviceMemory>();
+}
 
 }  // namespace gpu
 
-GpuStatus gpu_status() {
+GpuStatus gpu_status(u32 number) {
+  int count = 0;
   try {
     int driver_version = 0;
     gpu::check(cudaDriverGetVersion(&driver_version), "query the driver");
     if (driver_version == 0) {
       return {.present = has_nvidia_hardware(), .description = "no CUDA driver was found"};
     }
-    return {.usable = true, .present = true, .description = gpu::usable_gpu_name()};
+    gpu::check(cudaGetDeviceCount(&count), "find a GPU");
+    const std::string name = gpu::usable_gpu_name(static_cast<int>(number) % std::max(count, 1));
+    return {.usable = true, .present = true, .description = name, .count = static_cast<u32>(count)};
   } catch (const DeviceError& error) {
-    return {.present = true, .description = error.what()};
+    return {.present = true, .description = error.what(), .count = static_cast<u32>(count)};
   }
 }
 

@@ -65,9 +65,10 @@ Shape choose_shape(const Program& program, const Execution& execution, u64 pairs
 
 class KernelExecutor final : public Executor {
  public:
-  KernelExecutor(const Program& program, const Job& job, const Execution& execution, Memory& memory)
+  KernelExecutor(const Program& program, const Job& job, u64 pairs, const Execution& execution,
+                 Memory& memory)
       : tables_(program.draws),
-        shape_(choose_shape(program, execution, job.pairs.size())),
+        shape_(choose_shape(program, execution, pairs)),
         observation_count_(job.observation_count()) {
     std::ranges::copy(program.rule, launch_.rule.begin());
     launch_.decoder = tables_.view(memory);
@@ -76,28 +77,29 @@ class KernelExecutor final : public Executor {
     launch_.lag_seed = derived_key(job.seed, Purpose::Lag);
     launch_.lag = job.lag;
     launch_.test_times = memory.place(job.schedule());
+    launch_.test_count = static_cast<u32>(job.test_times.size());
     launch_.bins = job.bins;
-    if (observation_count_ > 0) observations_ = allocate<Counter>(observation_count_);
-    launch_.observations = observations_.get();
+    launch_.observations = zeroed<Counter>(observation_count_);
     launch_.cell_count = program.cell_count;
     launch_.start = memory.place(program.start);
     launch_.state_bytes = program.state_bytes();
     launch_.unsettled_at_start = program.unsettled;
-    const u64 wanted = execution.batch_pairs != 0 ? execution.batch_pairs : job.pairs.size();
-    allocate_for(std::min({wanted, job.pairs.size(), most_batch_pairs}));
+    allocate_for(std::min(pairs, most_batch_pairs));
   }
 
-  u64 largest_batch() const override { return batch_pairs_; }
+  u64 slot_count() const override { return launch_.slot_count; }
+  /// The log also needs room for the pairs that are in flight when a batch is fed.
+  u64 largest_batch() const override { return launch_.log_size - launch_.slot_count; }
 
-  void begin(PairRange batch) override {
-    launch_.first_pair = batch.begin;
-    launch_.pair_count = batch.size();
-    check(cudaMemset(launch_.slots, 0, launch_.slot_count * sizeof(Slot)), "clear the slots");
-    check(cudaMemset(launch_.counters, 0, sizeof(Counters)), "clear the counters");
-    if (observations_) {
-      check(cudaMemset(launch_.observations, 0, observation_count_ * sizeof(Counter)),
-            "clear the observations");
-    }
+  void feed(PairSet batch) override {
+    queue_.refill(std::move(batch));
+    stretches_.reset();
+    stretches_ = allocate<Stretch>(queue_.stretches().size());
+    upload(stretches_.get(), std::span(queue_.stretches()));
+    launch_.tickets = queue_.tickets();
+    launch_.tickets.stretches = stretches_.get();
+    counters_.claimed = 0;
+    upload<Counters>(launch_.counters, {&counters_, 1});
   }
 
   Tally advance(u64 budget) override {
@@ -108,70 +110,94 @@ class KernelExecutor final : public Executor {
     check(cudaLaunchKernel(shape_.kernel, dim3(blocks), dim3(shape_.block_threads),
                            arguments.data(), shape_.shared_bytes, nullptr),
           "launch the kernel");
-
-    Counters counters{};
-    check(cudaMemcpy(&counters, launch_.counters, sizeof(Counters), cudaMemcpyDeviceToHost),
-          "run the kernel");
-    return {std::min<u64>(counters.claimed, launch_.pair_count), counters.finished, counters.steps};
+    counters_ = download(launch_.counters, 1).front();
+    return {started(), collected_ + counters_.met + counters_.censored, counters_.steps};
   }
 
   Sample collect() override {
-    Sample sample =
-        reduce_times(launch_.times, {launch_.first_pair, launch_.first_pair + launch_.pair_count});
-    if (observations_) {
-      std::vector<u64> counts(observation_count_);
-      check(cudaMemcpy(counts.data(), launch_.observations, counts.size() * sizeof(Counter),
-                       cudaMemcpyDeviceToHost),
-            "download the observations");
-      sample.add_observations(counts);
-    }
+    const u64 count = counters_.met + counters_.censored;
+    if (count == 0) return {};
+    collected_ += count;
+    Sample sample(queue_.collect(counters_.claimed, in_flight()),
+                  reduce_pairs({launch_.log + launch_.log_size - counters_.censored,
+                                counters_.censored}),
+                  reduce_times({launch_.log, counters_.met}, count), take_observations());
+    counters_.met = counters_.censored = 0;
+    upload<Counters>(launch_.counters, {&counters_, 1});
     return sample;
   }
 
  private:
+  u64 started() const {
+    return queue_.earlier() + std::min<u64>(counters_.claimed, launch_.tickets.count);
+  }
+
+  PairSet in_flight() const {
+    if (started() == collected_) return {};
+    std::vector<PairRange> pairs;
+    for (const Slot& slot : download(launch_.slots, launch_.slot_count)) {
+      if (slot.busy) pairs.push_back({slot.pair, slot.pair + 1});
+    }
+    return PairSet(std::move(pairs));
+  }
+
+  Histogram take_observations() const {
+    if (observation_count_ == 0) return {};
+    const std::vector<Counter> counts = download(launch_.observations, observation_count_);
+    clear(launch_.observations, observation_count_);
+    return without_zeros(std::vector<u64>(counts.begin(), counts.end()));
+  }
+
+  /// An array that lives as long as this executor; null if it is empty.
+  template <class T>
+  T* zeroed(std::size_t count) {
+    if (count == 0) return nullptr;
+    std::byte* bytes = arrays_.emplace_back(allocate<std::byte>(count * sizeof(T))).get();
+    clear(bytes, count * sizeof(T));
+    return reinterpret_cast<T*>(bytes);
+  }
+
   /// Slots may take three quarters of the free memory, and a batch half of what they leave.
   void allocate_for(u64 wanted_pairs) {
     std::size_t free_bytes = 0;
     std::size_t total_bytes = 0;
     check(cudaMemGetInfo(&free_bytes, &total_bytes), "query the free memory");
-    const u64 slot_bytes = sizeof(Slot) + launch_.state_bytes;
-    const u64 slot_count =
+    const u64 slot_bytes = sizeof(Slot) + launch_.state_bytes + launch_.test_count * sizeof(u32) +
+                           reduction_bytes_per_pair;
+    const u64 slots =
         std::min({shape_.resident_threads, wanted_pairs, free_bytes / 4 * 3 / slot_bytes});
-    batch_pairs_ = std::min(wanted_pairs,
-                            (free_bytes - slot_count * slot_bytes) / 2 / reduction_bytes_per_pair);
-    if (slot_count == 0 || batch_pairs_ == 0) {
+    const u64 batch = std::min(wanted_pairs, (free_bytes - slots * slot_bytes) / 2 /
+                                                 (reduction_bytes_per_pair + sizeof(Stretch)));
+    if (slots == 0 || batch == 0) {
       throw DeviceError(concat("one pair needs ", slot_bytes, " bytes, and the GPU has only ",
                                free_bytes, " free; use --backend cpu"));
     }
 
-    slots_ = allocate<Slot>(slot_count);
-    states_ = allocate<std::byte>(slot_count * launch_.state_bytes);
-    times_ = allocate<u64>(batch_pairs_);
-    counters_ = allocate<Counters>(1);
-    launch_.slot_count = static_cast<u32>(slot_count);
-    launch_.slots = slots_.get();
-    launch_.states = states_.get();
-    launch_.times = times_.get();
-    launch_.counters = counters_.get();
+    launch_.slot_count = static_cast<u32>(slots);
+    launch_.slots = zeroed<Slot>(slots);
+    launch_.states = zeroed<std::byte>(slots * launch_.state_bytes);
+    launch_.observed = zeroed<u32>(slots * launch_.test_count);
+    launch_.log_size = batch + slots;
+    launch_.log = zeroed<u64>(launch_.log_size);
+    launch_.counters = zeroed<Counters>(1);
   }
 
   DecoderTables tables_;
   Shape shape_;
   std::size_t observation_count_;
   Launch launch_{};
-  u64 batch_pairs_ = 0;
-  DeviceArray<Slot> slots_;
-  DeviceArray<std::byte> states_;
-  DeviceArray<u64> times_;
-  DeviceArray<Counters> counters_;
-  DeviceArray<Counter> observations_;
+  Counters counters_{};  // as the device has them between launches
+  PairQueue queue_;
+  u64 collected_ = 0;
+  DeviceArray<Stretch> stretches_;
+  std::vector<DeviceArray<std::byte>> arrays_;
 };
 
 }  // namespace
 
-std::unique_ptr<Executor> make_executor(const Program& program, const Job& job,
+std::unique_ptr<Executor> make_executor(const Program& program, const Job& job, u64 pairs,
                                         const Execution& execution, Memory& memory) {
-  return std::make_unique<KernelExecutor>(program, job, execution, memory);
+  return std::make_unique<KernelExecutor>(program, job, pairs, execution, memory);
 }
 
 }  // namespace taumix::gpu

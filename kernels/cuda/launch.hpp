@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 
+#include "kernels/pair_queue.hpp"
 #include "taumix/portable.hpp"
 #include "taumix/random/decoder.hpp"
 
@@ -12,9 +13,6 @@ namespace taumix::gpu {
 inline constexpr u32 warp_lanes = 32;
 inline constexpr u32 max_block_threads = 256;
 inline constexpr std::size_t max_rule_bytes = 256;
-
-/// Recorded in place of a meeting time. It sorts after every real one.
-inline constexpr u64 censored_time = ~u64{0};
 
 /// What a thread keeps between launches, besides its cells. All zeros is an idle slot.
 struct Slot {
@@ -30,7 +28,9 @@ struct Slot {
 using Counter = unsigned long long;
 
 struct Counters {
-  Counter claimed, finished, steps;
+  Counter claimed;        // tickets, with some past the last
+  Counter met, censored;  // entries of the log
+  Counter steps;
 };
 
 struct Launch {
@@ -38,7 +38,7 @@ struct Launch {
   Decoder decoder;
   u64 seed, max_steps;
   u64 lag_seed, lag;
-  u64 first_pair, pair_count;
+  Tickets tickets;
   u32 rounds;  // the budget, in Philox blocks
 
   const void* start;
@@ -46,13 +46,15 @@ struct Launch {
   u32 cell_count, unsettled_at_start;
 
   const u64* test_times;
-  u32 bins;
+  u32 test_count, bins;
+  u32* observed;  // by each slot's pair at each test time; counted once the pair is over
   Counter* observations;  // null if the job has none
 
   u32 slot_count;
   Slot* slots;
   void* states;  // slot after slot
-  u64* times;    // one for each pair of the batch
+  u64* log;      // meeting times from the front, and the numbers of censored pairs from the back
+  u64 log_size;
   Counters* counters;
 };
 

@@ -5,6 +5,8 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
+#include <vector>
 
 #include "taumix/error.hpp"
 
@@ -30,6 +32,25 @@ DeviceArray<T> allocate(std::size_t count) {
   void* pointer = nullptr;
   check(cudaMalloc(&pointer, count * sizeof(T)), "allocate memory");
   return DeviceArray<T>(static_cast<T*>(pointer));
+}
+
+template <class T>
+void upload(T* to, std::span<const T> from) {
+  check(cudaMemcpy(to, from.data(), from.size_bytes(), cudaMemcpyHostToDevice), "upload an array");
+}
+
+/// Waits for the kernels before it, and so reports their errors.
+template <class T>
+std::vector<T> download(const T* from, std::size_t count) {
+  std::vector<T> values(count);
+  check(cudaMemcpy(values.data(), from, count * sizeof(T), cudaMemcpyDeviceToHost),
+        "run the kernel or fetch its results");
+  return values;
+}
+
+template <class T>
+void clear(T* array, std::size_t count) {
+  check(cudaMemset(array, 0, count * sizeof(T)), "clear an array");
 }
 
 inline int device_attribute(cudaDeviceAttr attribute) {

@@ -112,12 +112,12 @@ TEST(Lower, ShowsThatAColdMagnetIsSlow) {
 
 TEST(Lag, TheEstimateIsTheMeanNumberOfLagsLeft) {
   // With a lag of 10, the runs of 25 steps count 1 from t = 15 on, and 0 from t = 25 on.
-  const Sample sample = Sample::from_bins({{0, 50}, {5, 30}, {25, 20}});
+  const Sample sample = sample_with({{0, 50}, {5, 30}, {25, 20}});
   const LagEstimate found = lag_estimate(sample, 10, 0.25).value_or(LagEstimate{});
   EXPECT_EQ(found.time, 15);
   EXPECT_DOUBLE_EQ(found.distance, 0.2);
   EXPECT_DOUBLE_EQ(found.distance_error, std::sqrt(0.16 / 99));
-  EXPECT_FALSE(lag_estimate(Sample::from_bins({{5, 999}}, {{0, 1}}), 10, 0.25));
+  EXPECT_FALSE(lag_estimate(sample_with({{5, 999}}, 1), 10, 0.25));
 }
 
 TEST(Lag, HasTheExactLawOnTheHypercube) {

@@ -43,26 +43,26 @@ TEST(Statistics, Band) {
 
 TEST(Statistics, CensoredRunsCountAsInfinite) {
   // 1000 pairs at ε = 0.01 allow two survivors.
-  EXPECT_EQ(quantile_bound(Sample::from_bins({{5, 997}, {8, 1}, {9, 2}}), 0.01, 0.01), 8);
-  EXPECT_EQ(quantile_bound(Sample::from_bins({{5, 997}, {8, 1}}, {{0, 2}}), 0.01, 0.01), 8);
-  EXPECT_EQ(quantile_bound(Sample::from_bins({{5, 997}}, {{0, 3}}), 0.01, 0.01), std::nullopt);
-  EXPECT_EQ(extrapolated_bound(Sample::from_bins({}, {{0, 1000}}), 1e-9, 0.01), std::nullopt);
+  EXPECT_EQ(quantile_bound(sample_with({{5, 997}, {8, 1}, {9, 2}}), 0.01, 0.01), 8);
+  EXPECT_EQ(quantile_bound(sample_with({{5, 997}, {8, 1}}, 2), 0.01, 0.01), 8);
+  EXPECT_EQ(quantile_bound(sample_with({{5, 997}}, 3), 0.01, 0.01), std::nullopt);
+  EXPECT_EQ(extrapolated_bound(sample_with({}, 1000), 1e-9, 0.01), std::nullopt);
 }
 
 TEST(Statistics, ExtrapolationTakesTheBestTime) {
   // With no survivor the band is 0.00528, whose fourth power is below 1e-9; with ten it is 0.0279,
   // which needs the sixth.
-  EXPECT_EQ(extrapolated_bound(Sample::from_bins({{100, 990}, {140, 10}}), 1e-9, 0.01), 4 * 140);
-  EXPECT_EQ(extrapolated_bound(Sample::from_bins({{100, 990}, {160, 10}}), 1e-9, 0.01), 6 * 100);
+  EXPECT_EQ(extrapolated_bound(sample_with({{100, 990}, {140, 10}}), 1e-9, 0.01), 4 * 140);
+  EXPECT_EQ(extrapolated_bound(sample_with({{100, 990}, {160, 10}}), 1e-9, 0.01), 6 * 100);
 }
 
 TEST(Statistics, Summary) {
-  const Summary summary = summarize(Sample::from_bins({{2, 1}, {4, 3}, {10, 1}}));
+  const Summary summary = summarize(sample_with({{2, 1}, {4, 3}, {10, 1}}));
   EXPECT_EQ(summary.mean, 4.8);
   EXPECT_DOUBLE_EQ(summary.standard_error.value_or(0), std::sqrt(36.8 / 4 / 5));
   EXPECT_EQ(summary.median, 4);
   EXPECT_EQ(summary.longest, 10);
-  EXPECT_EQ(summarize(Sample::from_bins({{2, 9}}, {{0, 1}})).mean, std::nullopt);
+  EXPECT_EQ(summarize(sample_with({{2, 9}}, 1)).mean, std::nullopt);
 }
 
 /// P[T > t] for collecting n coupons, from the law of the number still missing.

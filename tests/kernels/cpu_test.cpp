@@ -1,9 +1,11 @@
 #include <gmock/gmock.h>
 
+#include <random>
 #include <stdexcept>
 
 #include "kernels/executor.hpp"
 #include "tests/support/checks.hpp"
+#include "tests/support/early_collection.hpp"
 #include "tests/support/instances.hpp"
 #include "tests/support/simd.hpp"
 
@@ -54,15 +56,45 @@ TEST(Cpu, RangesOfPairsMergeIntoTheWholeRun) {
   const Program program = chain->program("marking", {}, memory);
   const u64 first = (u64{1} << 32) - 100;
   const auto run = [&](u64 begin, u64 end) {
-    return run_job(program, memory, {7, {first + begin, first + end}, 60});
+    return run_job(program, memory, {7, 60}, {first + begin, first + end});
   };
 
   Sample merged = run(150, 400);
   merged += run(0, 150);
   EXPECT_EQ(merged, run(0, 400));
   ASSERT_GT(merged.censored(), 0);
-  const u64 censored = merged.censored_pairs().front().begin - first;
+  const u64 censored = merged.censored_pairs().ranges().front().begin - first;
   EXPECT_EQ(run(censored, censored + 1).censored(), 1);
+
+  ASSERT_GT(merged.censored_pairs().ranges().size(), 10);
+  Sample extended = merged.without_censored();
+  extended += run_job(program, memory, {7, 90}, merged.censored_pairs());
+  EXPECT_EQ(extended, run_job(program, memory, {7, 90}, {first, first + 400}));
+}
+
+TEST(PairSets, AgreeWithSetsOfBits) {
+  std::mt19937_64 random(1);
+  const auto set_of = [](u64 bits) {
+    std::vector<PairRange> ranges;
+    for (u64 i = 64; i-- > 0;) ranges.push_back({i, i + (bits >> i & 1)});
+    return PairSet(ranges);
+  };
+  for (int trial = 0; trial < 2000; ++trial) {
+    const u64 x = random() & (trial % 2 == 0 ? random() : ~u64{0});
+    const u64 y = random() | (trial % 3 == 0 ? random() : 0);
+    EXPECT_EQ(set_of(x).size(), std::popcount(x));
+    EXPECT_EQ(set_of(x).ranges().size(), std::popcount(x & ~(x << 1)));
+    EXPECT_EQ(set_of(x) | set_of(y), set_of(x | y));
+    EXPECT_EQ(set_of(x) - set_of(y), set_of(x & ~y));
+    EXPECT_EQ(set_of(x) & set_of(y), set_of(x & y));
+
+    const u64 count = trial % 40;
+    u64 rest = x;
+    for (u64 i = 0; i < count; ++i) rest &= rest - 1;
+    PairSet left = set_of(x);
+    EXPECT_EQ(left.take(count), set_of(x ^ rest));
+    EXPECT_EQ(left, set_of(rest));
+  }
 }
 
 TEST(Cpu, AnotherSeedGivesAnotherSample) {
@@ -70,6 +102,11 @@ TEST(Cpu, AnotherSeedGivesAnotherSample) {
   const Sample first = sample_of(cube, 100, 10'000, one_thread);
   cube.seed += u64{1} << 32;
   EXPECT_NE(sample_of(cube, 100, 10'000, one_thread), first);
+}
+
+TEST(Cpu, PairsCanBeCollectedWhileOthersAreInFlight) {
+  Memory memory;
+  expect_whole_from_early_collections(cpu::make_executor, memory);
 }
 
 TEST(Cpu, AnObserverCanStopARunThatWouldNeverEnd) {

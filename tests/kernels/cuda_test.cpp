@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "tests/support/early_collection.hpp"
 #include "tests/support/instances.hpp"
 
 namespace taumix::test {
@@ -67,10 +68,10 @@ TEST_F(Cuda, LowerBoundsEqualTheCpu) {
 TEST_F(Cuda, MeetingStatesEqualTheCpu) {
   for (Request walk : under_every_method("graph-walk --graph path:4 --lazy")) {
     walk.meeting_states = true;
-    EXPECT_EQ(expect_same(walk, 100, generous_cap, {.backend = {}, .batch_pairs = 70})
-                  .observations()
-                  .size(),
-              4);
+    const Sample sample = expect_same(walk, 100, generous_cap, {.backend = {}, .batch_pairs = 70});
+    u64 meetings = 0;
+    for (const Bin& state : sample.observations()) meetings += state.count;
+    EXPECT_EQ(meetings, 100);
   }
 }
 
@@ -100,6 +101,10 @@ TEST_F(Cuda, CensorsTheSamePairs) {
         expect_same(request("hypercube -n 8"), 301, cap, {.backend = {}, .batch_pairs = 128});
     EXPECT_GT(sample.censored(), 0);
   }
+}
+
+TEST_F(Cuda, PairsCanBeCollectedWhileOthersAreInFlight) {
+  expect_whole_from_early_collections(gpu::make_executor, *gpu::make_memory(0));
 }
 
 TEST_F(Cuda, CopiesThatStartTogetherMeetAtTimeZero) {

@@ -84,6 +84,26 @@ TEST_F(Shim, EveryCallIsChecked) {
   }
 }
 
+TEST_F(Shim, AllUsableGpusShareThePairs) {
+  fake_gpu() = {.devices = 4, .broken_device = 2};
+  Request ising = request("ising --graph cycle:9 --beta 0.4");
+  ising.pairs = 3000;
+  ising.max_steps = 90;
+  ising.lower = true;
+  const Result expected = estimate(ising);
+  ASSERT_GT(expected.sample.censored(), 0);
+
+  ising.execution.backend.reset();
+  std::string notice;
+  const Result shared = estimate(ising, {.progress = {}, .notice = [&](const std::string& text) { notice = text; }});
+  EXPECT_EQ(shared.sample, expected.sample);
+  EXPECT_EQ(shared.lower.value_or(LowerCurve{}).distances, expected.lower.value_or(LowerCurve{}).distances);
+  EXPECT_EQ(shared.performance.gpus, 3);
+  EXPECT_THAT(notice, HasSubstr("leaving a GPU out"));
+  using testing::Gt;
+  EXPECT_THAT(std::span(fake_gpu().launches_on).first(4), testing::ElementsAre(Gt(0), Gt(0), 0, Gt(0)));
+}
+
 TEST_F(Shim, AutoUsesTheGpuOrSaysWhyNot) {
   Request cube = request("hypercube -n 3");
   cube.pairs = 20;
@@ -94,9 +114,9 @@ TEST_F(Shim, AutoUsesTheGpuOrSaysWhyNot) {
   EXPECT_EQ(estimate(cube, observer).performance.backend, Backend::Cuda);
   EXPECT_EQ(notice, "");
 
-  fake_gpu() = {.failing_call = 1};
+  fake_gpu() = {.broken_device = 0};
   EXPECT_EQ(estimate(cube, observer).performance.backend, Backend::Cpu);
-  EXPECT_THAT(notice, HasSubstr("injected failure"));
+  EXPECT_THAT(notice, HasSubstr("could not load this build's kernels"));
 
   fake_gpu() = {.driver_version = 0};
   cube.execution.backend = Backend::Cuda;

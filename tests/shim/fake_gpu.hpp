@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 
 namespace taumix::test {
@@ -9,6 +10,8 @@ struct FakeGpu {
   static constexpr int largest_shared_limit = 227 * 1024;
 
   int driver_version = 12'000;
+  int devices = 1;
+  int broken_device = -1;  // whose kernels do not load
   int multiprocessors = 2;
   int threads_per_multiprocessor = 64;
   int blocks_per_multiprocessor = 16;
@@ -19,6 +22,7 @@ struct FakeGpu {
   int calls = 0;          // to the runtime, other than cudaFree
   int failing_call = -1;  // the number of the call that is to fail
   int launches = 0;
+  std::array<int, 8> launches_on{};
   std::size_t last_shared_bytes = 0;
   std::size_t allocated = 0;
 };

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <deque>
 #include <map>
+#include <mutex>
 #include <thread>
 #include <vector>
 
@@ -39,16 +40,28 @@ constexpr unsigned char rubbish = 0xA5;
 constexpr std::size_t guard_bytes = 256;
 constexpr std::size_t default_shared_limit = std::size_t{48} * 1024;
 
-std::map<const void*, std::vector<unsigned char>> allocations;
-std::map<const void*, std::size_t> opted_shared_limits;
+/// Host threads take turns, whole launches included, since there is one shared memory.
+std::recursive_mutex turn;
+thread_local int own_device = 0;
+
+struct Device {
+  std::map<const void*, std::vector<unsigned char>> allocations;
+  std::map<const void*, std::size_t> opted_shared_limits;
+};
+
+Device& device() {
+  static std::map<int, Device> devices;
+  return devices[own_device];
+}
 
 cudaError_t count_call() {
+  const std::scoped_lock lock(turn);
   return fake_gpu().calls++ == fake_gpu().failing_call ? cudaErrorUnknown : cudaSuccess;
 }
 
 bool is_on_device(const void* pointer, std::size_t bytes) {
-  auto block = allocations.upper_bound(pointer);
-  if (block == allocations.begin()) return false;
+  auto block = device().allocations.upper_bound(pointer);
+  if (block == device().allocations.begin()) return false;
   const auto& storage = (--block)->second;
   return static_cast<const unsigned char*>(pointer) + bytes <=
          storage.data() + storage.size() - guard_bytes;
@@ -59,7 +72,7 @@ bool is_untouched(const unsigned char* guard) {
 }
 
 std::size_t shared_limit_of(const void* kernel) {
-  return std::max(default_shared_limit, opted_shared_limits[kernel]);
+  return std::max(default_shared_limit, device().opted_shared_limits[kernel]);
 }
 
 struct Warp {
@@ -117,12 +130,18 @@ cudaError_t cudaDriverGetVersion(int* version) {
 }
 
 cudaError_t cudaGetDeviceCount(int* count) {
-  *count = 1;
+  *count = fake_gpu().devices;
   return count_call();
 }
 
-cudaError_t cudaGetDevice(int* device) {
-  *device = 0;
+cudaError_t cudaSetDevice(int number) {
+  if (number >= fake_gpu().devices) return cudaErrorInvalidDevice;
+  own_device = number;
+  return count_call();
+}
+
+cudaError_t cudaGetDevice(int* number) {
+  *number = own_device;
   return count_call();
 }
 
@@ -143,19 +162,21 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int /*d
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* /*attributes*/, const void* /*kernel*/) {
-  return count_call();
+  return own_device == fake_gpu().broken_device ? cudaErrorNoKernelImageForDevice : count_call();
 }
 
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
+  const std::scoped_lock lock(turn);
   if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize || value > fake_gpu().shared_limit) {
     return cudaErrorInvalidValue;
   }
-  opted_shared_limits[kernel] = value;
+  device().opted_shared_limits[kernel] = value;
   return count_call();
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel,
                                                           int threads, std::size_t shared_bytes) {
+  const std::scoped_lock lock(turn);
   *blocks = shared_bytes > shared_limit_of(kernel)
                 ? 0
                 : std::min({fake_gpu().blocks_per_multiprocessor,
@@ -165,34 +186,39 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const voi
 }
 
 cudaError_t cudaMemGetInfo(std::size_t* free_bytes, std::size_t* total_bytes) {
+  const std::scoped_lock lock(turn);
   *free_bytes = fake_gpu().memory - fake_gpu().allocated;
   *total_bytes = fake_gpu().memory;
   return count_call();
 }
 
 cudaError_t cudaMalloc(void** pointer, std::size_t bytes) {
+  const std::scoped_lock lock(turn);
   if (const cudaError_t status = count_call(); status != cudaSuccess) return status;
   if (fake_gpu().allocated + bytes > fake_gpu().memory) return cudaErrorMemoryAllocation;
   fake_gpu().allocated += bytes;
   std::vector<unsigned char> storage(bytes + guard_bytes, rubbish);
   *pointer = storage.data();
-  allocations[*pointer] = std::move(storage);
+  device().allocations[*pointer] = std::move(storage);
   return cudaSuccess;
 }
 
 cudaError_t cudaFree(void* pointer) {
-  fake_gpu().allocated -= allocations.at(pointer).size() - guard_bytes;
-  allocations.erase(pointer);
+  const std::scoped_lock lock(turn);
+  fake_gpu().allocated -= device().allocations.at(pointer).size() - guard_bytes;
+  device().allocations.erase(pointer);
   return cudaSuccess;
 }
 
 cudaError_t cudaMemset(void* pointer, int value, std::size_t bytes) {
+  const std::scoped_lock lock(turn);
   if (!is_on_device(pointer, bytes)) return cudaErrorInvalidValue;
   std::memset(pointer, value, bytes);
   return count_call();
 }
 
 cudaError_t cudaMemcpy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
+  const std::scoped_lock lock(turn);
   if (!is_on_device(kind == cudaMemcpyHostToDevice ? to : from, bytes))
     return cudaErrorInvalidValue;
   std::memcpy(to, from, bytes);
@@ -201,11 +227,13 @@ cudaError_t cudaMemcpy(void* to, const void* from, std::size_t bytes, cudaMemcpy
 
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                              std::size_t shared_bytes, cudaStream_t /*stream*/) {
+  const std::scoped_lock lock(turn);
   if (grid.x == 0 || block.x == 0 || block.x % warp_lanes != 0 ||
       block.x > taumix::gpu::max_block_threads || shared_bytes > shared_limit_of(kernel)) {
     return cudaErrorInvalidConfiguration;
   }
   ++fake_gpu().launches;
+  ++fake_gpu().launches_on.at(own_device);
   fake_gpu().last_shared_bytes = shared_bytes;
 
   auto* shared = reinterpret_cast<unsigned char*>(taumix::gpu::shared_memory);
@@ -215,7 +243,7 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
               *static_cast<const taumix::gpu::Launch*>(arguments[0]), index, block.x);
     if (!is_untouched(shared + shared_bytes)) return cudaErrorIllegalAddress;
   }
-  for (const auto& [pointer, storage] : allocations) {
+  for (const auto& [pointer, storage] : device().allocations) {
     if (!is_untouched(storage.data() + storage.size() - guard_bytes))
       return cudaErrorIllegalAddress;
   }

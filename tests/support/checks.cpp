@@ -51,6 +51,12 @@ testing::AssertionResult has_quantile(const Sample& sample, double eps, u64 quan
          << after << " survive it, against ε = " << eps;
 }
 
+Sample sample_with(const Histogram& times, u64 censored) {
+  u64 pairs = censored;
+  for (const Bin& bin : times) pairs += bin.count;
+  return {{0, pairs}, {0, censored}, times};
+}
+
 u64 survivors_at(const Sample& sample, u64 time) {
   u64 survivors = sample.pairs();
   for (const SurvivalPoint& point : sample.curve()) {

@@ -22,6 +22,9 @@ testing::AssertionResult has_mean(const Sample& sample, double mean);
 /// Exact one-sided binomial tests of P[T > quantile] <= eps <= P[T > quantile − 1].
 testing::AssertionResult has_quantile(const Sample& sample, double eps, u64 quantile);
 
+/// Of pairs that are numbered from 0, the censored first.
+Sample sample_with(const Histogram& times, u64 censored = 0);
+
 u64 survivors_at(const Sample& sample, u64 time);
 
 /// The message of the InputError that `action` throws; "no error" if it throws none.

@@ -8,14 +8,14 @@
 namespace taumix {
 
 /// Raised whenever a seed would give another histogram than before.
-inline constexpr int stream_version = 1;
+inline constexpr u32 stream_version = 1;
 
 /// One step of one pair. The first step is number 0.
 struct Position {
   u64 seed, pair, step;
 };
 
-enum class Purpose : u8 { Redraw = 1, More = 2, Pilot = 3, Graph = 4, Lag = 5, Lower = 6 };
+enum class Purpose : u8 { Redraw = 1, More = 2, Pilot = 3, Graph = 4, Lag = 5, Lower = 6, Point = 7 };
 
 /// SplitMix64's finalizer, so that the keys of nearby seeds do not run into each other.
 TAUMIX_HD constexpr u64 derived_key(u64 seed, Purpose purpose) {

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <functional>
+
+#include "taumix/cluster.hpp"
+
+namespace taumix::cli {
+
+bool has_mpi();
+
+/// Starts MPI, and returns the status that `work` does. Throws InputError in a build without MPI.
+int with_mpi(const std::function<int(Cluster&)>& work);
+
+}  // namespace taumix::cli

@@ -1,0 +1,138 @@
+// What every result file has around its contents.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cerrno>
+#include <cmath>
+#include <filesystem>
+#include <fstream>
+#include <map>
+
+#include "host/files/json_parts.hpp"
+#include "host/run/hasher.hpp"
+
+namespace taumix {
+namespace {
+
+constexpr int deepest_nesting = 16;
+
+std::string compact(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+/// Of the values alone, so that a file may be indented anew or have its keys sorted.
+// NOLINTNEXTLINE(misc-no-recursion): the depth is limited
+void add_to(Hasher& hasher, const Json& json) {
+  if (json.is_object()) {
+    std::map<std::string, const Json*> sorted;
+    for (const auto& item : json.items()) sorted[compact(item.key())] = &item.value();
+    sorted.erase(R"("checksum")");
+    for (const auto& [key, value] : sorted) add_to(hasher.add_text(key), *value);
+    hasher.add(sorted.size());
+  } else if (json.is_array()) {
+    for (const Json& item : json) add_to(hasher, item);
+    hasher.add(json.size());
+  } else if (json.is_number() && std::isfinite(json.get<double>())) {
+    const double number = json.get<double>() + 0.0;
+    const bool is_long = json.is_number_unsigned() && number >= 0x1p53;
+    hasher.add(is_long ? json.get<u64>() : std::bit_cast<u64>(number));
+  } else {
+    hasher.add_text(compact(json));
+  }
+}
+
+std::string checksum_of(const Json& document) {
+  Hasher hasher;
+  add_to(hasher, document);
+  return hex(hasher.value());
+}
+
+Json parse(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file || std::filesystem::is_directory(path)) {
+    throw InputError(fmt::format("cannot read {}: {}", path,
+                                 std::generic_category().message(file ? EISDIR : errno)));
+  }
+  const auto is_shallow = [](int depth, Json::parse_event_t, Json&) {
+    return depth <= deepest_nesting;
+  };
+  Json json = Json::parse(file, is_shallow, false);
+  if (json.is_discarded()) {
+    throw InputError(fmt::format("{} is not a result file, or was cut short: it is not whole JSON", path));
+  }
+  if (!json.contains("format") || !json.contains("kind")) {
+    throw InputError(fmt::format("{} is not a result file of taumix", path));
+  }
+  return json;
+}
+
+}  // namespace
+
+std::string version() { return TAUMIX_VERSION; }
+
+void append(Json& object, Json members) {
+  // An ordered object copies all its members when it grows.
+  object.get_ref<Json::object_t&>().reserve(object.size() + members.size() + 1);
+  for (auto& [key, value] : members.get_ref<Json::object_t&>()) object[key] = std::move(value);
+}
+
+Json sealed(std::string_view kind, Json body) {
+  Json document{{"format", result_format}, {"version", version()}, {"kind", kind}};
+  append(document, std::move(body));
+  document["checksum"] = checksum_of(document);
+  return document;
+}
+
+Json sealed(std::string_view kind, const Request& request, const ChainSummary& chain, Json body) {
+  Json whole{{"chain", chain_json(request, chain)},
+             {"options", to_options(request)},
+             {"command", to_command(request, kind)}};
+  append(whole, std::move(body));
+  return sealed(kind, std::move(whole));
+}
+
+/// A line for each key and each point: indenting throughout would give every number its own.
+std::string dump(const Json& document) {
+  std::vector<std::string> lines;
+  for (const auto& item : document.items()) {
+    std::vector<std::string> points;
+    if (item.key() == "points") std::ranges::transform(item.value(), std::back_inserter(points), compact);
+    lines.push_back(fmt::format("  \"{}\": {}", item.key(),
+                                points.empty() ? compact(item.value())
+                                               : fmt::format("[\n    {}]", fmt::join(points, ",\n    "))));
+  }
+  return fmt::format("{{\n{}\n}}\n", fmt::join(lines, ",\n"));
+}
+
+Document read_document(const Json& json) {
+  const Json& kind = json.at("kind");
+  if (kind == "run") return read_run(json);
+  if (kind == "scale") return read_study(json);
+  if (kind == "exact") return read_exact(json);
+  expect(kind == "check", "its kind is unknown");
+  return read_check(json);
+}
+
+Document load(const std::string& path) {
+  const Json json = parse(path);
+  if (json.at("format") != result_format) {
+    throw InputError(fmt::format("{} is not in result format {}, which this taumix reads; is it from a newer one?",
+                                 path, result_format));
+  }
+  if (!json.contains("checksum") || json.at("checksum") != checksum_of(json)) {
+    throw InputError(fmt::format("{} was edited or damaged: its checksum does not match", path));
+  }
+  const auto damaged = [&](const std::exception& error) {
+    return InputError(fmt::format("{} is damaged: {}", path, error.what()));
+  };
+  try {
+    return read_document(json);
+  } catch (const InputError& error) {
+    throw damaged(error);
+  } catch (const Json::exception& error) {
+    throw damaged(error);
+  }
+}
+
+}  // namespace taumix

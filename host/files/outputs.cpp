@@ -1,0 +1,226 @@
+#include "taumix/outputs.hpp"
+
+#include <fmt/format.h>
+
+#include <chrono>
+#include <fstream>
+
+#include "host/files/output_file.hpp"
+#include "host/run/experiment.hpp"
+#include "host/run/merge.hpp"
+#include "host/study/merge.hpp"
+#include "host/study/runner.hpp"
+
+namespace taumix {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::seconds before_first_save{1};
+constexpr std::chrono::seconds between_saves{3};
+/// A file that is slow to write is written less often.
+constexpr int wait_to_cost = 100;
+
+std::shared_ptr<const OutputFile> open(const char* option, const std::optional<std::string>& path) {
+  return path ? std::make_shared<const OutputFile>(option, *path) : nullptr;
+}
+
+void spare(const OutputFile* output, const std::string& path) {
+  if (output != nullptr && output->replaces(path)) {
+    throw InputError(fmt::format("{} would replace {}, which this command also uses", output->option(), path));
+  }
+}
+
+InputError left_alone(std::string_view why) {
+  return InputError{fmt::format("{}. It is left alone: name another file, or add --force", why)};
+}
+
+bool is_json(const OutputFile& file) {
+  char first = 0;
+  return file.has_contents() && std::ifstream(file.name()) >> first && first == '{';
+}
+
+std::string_view command_of(const Document& document) {
+  return std::array{"run", "scale", "exact", "check"}.at(document.index());
+}
+
+template <class Kind>
+const Kind& as(const Document& document) {
+  require_equal("the command", std::string(command_of(Kind{})), std::string(command_of(document)));
+  return std::get<Kind>(document);
+}
+
+template <class Kind>
+Kind merge_files(Kind merged, std::span<const std::string> paths) {
+  for (const std::string& path : paths) {
+    try {
+      merged = merge(std::move(merged), as<Kind>(load(path)));
+    } catch (const Mismatch& error) {
+      throw InputError(fmt::format("cannot merge {} with the files before it: {}", path, error.what()));
+    }
+  }
+  return merged;
+}
+
+std::string csv_of(const Document& document) {
+  return std::visit(
+      [](const auto& result) -> std::string {
+        if constexpr (requires { to_csv(result); }) return to_csv(result);
+        throw InputError("a check has no table for --csv");
+      },
+      document);
+}
+
+}  // namespace
+
+Outputs::Outputs(const OutputPaths& paths)
+    : out_(open("--out", paths.out)),
+      csv_(open("--csv", paths.csv)),
+      plot_(open("--plot", paths.plot)),
+      force_(paths.force) {
+  if (plot_ && plot_->extension() != ".svg" && plot_->extension() != ".html") {
+    throw InputError(fmt::format("--plot must end in .svg or .html, and {} does not", plot_->name()));
+  }
+  for (const OutputFile* other : {csv_.get(), plot_.get()}) {
+    if (out_) spare(other, out_->name());
+    if (other != nullptr && !force_ && is_json(*other)) {
+      throw left_alone(fmt::format("{} holds JSON, which {} would replace", other->name(), other->option()));
+    }
+  }
+  if (csv_) spare(plot_.get(), csv_->name());
+}
+
+void Outputs::spare_inputs(const Options& options) const {
+  for (const auto& [name, text] : options) {
+    const std::string path = text.starts_with('@') ? text.substr(1) : text;
+    if (std::error_code ignored; !std::filesystem::exists(path, ignored)) continue;
+    for (const auto& output : {out_, csv_, plot_}) spare(output.get(), path);
+  }
+}
+
+/// Calls `use` with what `out` holds, or with null if there is nothing to keep.
+template <class Kind>
+auto Outputs::with_saved(const auto& use) const {
+  if (!out_ || force_ || !out_->has_contents()) return use(static_cast<const Kind*>(nullptr));
+  const Document saved = [&] {
+    try {
+      return load(out_->name());
+    } catch (const InputError& error) {
+      throw left_alone(error.what());
+    }
+  }();
+  try {
+    return use(&as<Kind>(saved));
+  } catch (const Mismatch& error) {
+    throw left_alone(fmt::format("{} holds another experiment: {}", out_->name(), error.what()));
+  }
+}
+
+auto Outputs::keep_saving(auto& work, const Observer& observer, const auto& run) const {
+  const auto notify = [&](const std::string& notice) {
+    if (observer.notice) observer.notice(notice);
+  };
+  bool has_news = false;
+  bool is_failing = false;
+  auto due = Clock::now() + before_first_save;
+  // A disk that is full now may not be at the end, so the run goes on.
+  const auto save = [&] {
+    const auto start = Clock::now();
+    try {
+      out_->write(to_json(work.result()));
+      is_failing = false;
+    } catch (const Error& error) {
+      if (!std::exchange(is_failing, true)) notify(error.what());
+    }
+    due = Clock::now() + std::max<Clock::duration>(between_saves, (Clock::now() - start) * wait_to_cost);
+  };
+  const auto progress = [&](const Progress& now) {
+    has_news = has_news || (now.stage != Stage::Pilot && out_ && out_->is_regular());
+    if (observer.progress) observer.progress(now);
+    if (has_news && Clock::now() >= due) save();
+  };
+
+  try {
+    run(Observer{progress, observer.notice});
+  } catch (...) {
+    if (has_news) save();
+    if (has_news && !is_failing) {
+      notify(fmt::format("the finished work is in {}; the same command continues it", out_->name()));
+    }
+    throw;
+  }
+  return work.result();
+}
+
+Result Outputs::run(const Request& request, const Observer& observer) const {
+  spare_inputs(to_options(request));
+  Experiment experiment(load_chain(request), request);
+  with_saved<Result>([&](const Result* saved) {
+    if (saved != nullptr) experiment.resume(*saved);
+  });
+  return keep_saving(experiment, observer, [&](const Observer& saving) { experiment.run(saving); });
+}
+
+Study Outputs::scale(const StudyRequest& request, const Observer& observer,
+                     const PointListener& listener) const {
+  spare_inputs(request.options);
+  StudyRunner runner = with_saved<Study>([&](const Study* saved) { return StudyRunner(request, saved); });
+  for (const Curve& curve : runner.result().curves) {
+    for (const Point& point : curve.points) spare_inputs(to_options(point.runs.front().request));
+  }
+  return keep_saving(runner, observer, [&](const Observer& saving) { runner.run(saving, listener); });
+}
+
+ExactResult Outputs::exact(const Request& request) const {
+  spare_inputs(to_options(request));
+  with_saved<ExactResult>([&](const ExactResult* saved) {
+    if (saved == nullptr) return;
+    require_same_chain(request, load_chain(request).summary, saved->request, saved->chain);
+    require_equal("--from", request.from.value_or("none"), saved->request.from.value_or("none"));
+  });
+  return taumix::exact(request);
+}
+
+CheckResult Outputs::check(const Request& request, Metric metric) const {
+  spare_inputs(to_options(request));
+  with_saved<CheckResult>([&](const CheckResult* saved) {
+    if (saved == nullptr) return;
+    require_same_chain(request, load_chain(request).summary, saved->request, saved->chain);
+    require_equal("--method", request.method, saved->request.method);
+  });
+  return taumix::check(request, metric);
+}
+
+Document Outputs::merge(std::span<const std::string> paths) const {
+  if (paths.empty()) throw InputError("merge needs the files of the shards");
+  return std::visit(
+      [&]<class Kind>(Kind first) -> Document {
+        if constexpr (std::is_same_v<Kind, Result> || std::is_same_v<Kind, Study>) {
+          Kind merged = merge_files(without_shard(std::move(first)), paths.subspan(1));
+          with_saved<Kind>([&](const Kind* saved) {
+            if (saved != nullptr) require_within(*saved, merged);
+          });
+          return merged;
+        }
+        throw InputError(fmt::format("{} is not from run or scale, so it has no shards", paths[0]));
+      },
+      load(paths.front()));
+}
+
+void Outputs::write(std::span<const Document> documents) const {
+  std::exception_ptr failure;
+  const auto attempt = [&](const std::shared_ptr<const OutputFile>& file, const auto& contents) {
+    try {
+      if (file) file->write(contents());
+    } catch (const std::exception&) {
+      if (!failure) failure = std::current_exception();
+    }
+  };
+  if (documents.size() != 1 && (out_ || csv_)) throw InputError("--csv takes one result at a time");
+  attempt(out_, [&] { return std::visit([](const auto& each) { return to_json(each); }, documents[0]); });
+  attempt(csv_, [&] { return csv_of(documents[0]); });
+  attempt(plot_, [&] { return plot_->extension() == ".svg" ? to_svg(documents) : to_html(documents); });
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace taumix

@@ -1,0 +1,290 @@
+#include "host/run/experiment.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "host/exact/solver.hpp"
+#include "host/input/starts.hpp"
+#include "host/output/names.hpp"
+#include "host/output/numbers.hpp"
+#include "host/run/answers.hpp"
+#include "host/run/lower.hpp"
+#include "host/run/merge.hpp"
+#include "host/run/methods.hpp"
+#include "host/run/pilot.hpp"
+#include "host/run/sampling.hpp"
+#include "host/run/standing.hpp"
+#include "kernels/probe.hpp"
+#include "taumix/cluster.hpp"
+
+namespace taumix {
+namespace {
+
+/// What `run` spends on the exact value: well under a second.
+constexpr SolverLimits cheap{.states = 1024, .work = 6e8, .dbar_work = 0};
+
+/// A run beyond this many steps' cost for each thread takes minutes.
+constexpr double long_run = 5e10;
+
+Performance describe(const Devices& devices, const Request& request, Performance earlier) {
+  const Cluster* cluster = request.execution.cluster;
+  const bool on_cpu = devices.gpus.empty();
+  return {.backend = on_cpu ? Backend::Cpu : Backend::Cuda,
+          .device = devices.description,
+          .threads = on_cpu ? static_cast<u32>(std::min<u64>(threads_of(request), request.pairs)) : 0,
+          .gpus = static_cast<u32>(devices.gpus.size()),
+          .ranks = cluster != nullptr ? cluster->place().ranks : 1,
+          .steps = earlier.steps,
+          .seconds = earlier.seconds};
+}
+
+}  // namespace
+
+Experiment::Experiment(LoadedChain loaded, const Request& request)
+    : loaded_(std::move(loaded)), candidates_(wanted_methods(request)), devices_(choose_devices(request)) {
+  if (request.meeting_states && chain().matrix() == nullptr) {
+    throw InputError("--meeting-states is for matrix and graph-walk");
+  }
+  const std::string obstacles = drop_inapplicable(chain(), candidates_);
+  if (candidates_.empty() && !request.method.empty()) throw InputError(obstacles);
+
+  result_.request = request;
+  result_.chain = loaded_.summary;
+  result_.defect = chain().defect();
+  if (candidates_.empty()) result_.obstacle = obstacles;
+  if (candidates_.size() == 1) settle_method(chain(), candidates_.front(), result_);
+  result_.bounds = proved_bounds(chain(), request);
+  result_.performance = describe(devices_, request, {});
+  conclude(result_);
+}
+
+PilotReport Experiment::compare(const std::vector<MethodInfo>& methods,
+                                const Observer& observer) const {
+  const auto cap = explicit_cap(result_.request, result_.chain);
+  const Outlook outlook = chain().outlook(methods.front().name);
+  if (!cap && observer.notice && outlook.meets_within * outlook.step_cost > long_run / 8) {
+    observer.notice(
+        fmt::format("one pair may need {:.0e} steps, so even the pilot can take minutes; "
+                    "--max-steps sets a limit",
+                    outlook.meets_within));
+  }
+  return run_pilot(chain(), methods, result_.starts.value_or(Starts{}), cap, result_.request,
+                   observer);
+}
+
+void Experiment::insist_on(const std::string& method) {
+  if (method.empty() || candidates_.empty()) return;
+  std::erase_if(candidates_, [&](const MethodInfo& each) { return each.name != method; });
+  if (candidates_.empty()) {
+    result_.obstacle = fmt::format("the curve's method, {}, does not suit this point", method);
+    result_.method.reset();
+  } else {
+    result_.request.method = method;
+    settle_method(chain(), candidates_.front(), result_);
+  }
+  conclude(result_);
+}
+
+void Experiment::resume(const Result& saved) {
+  const Request& request = result_.request;
+  require_same_pairs(result_, saved);
+  if (saved.request.lower && !request.lower) throw Mismatch("--lower is on there, not off");
+  PairSet done = saved.sample.finished_pairs();
+  if (saved.lower) {
+    for (const Sample& runs : saved.lower->ensembles) done = done | runs.finished_pairs();
+  }
+  if (!(done - own_pairs()).empty()) {
+    require_equal("--shard", name_of(request.shard), name_of(saved.request.shard));
+    require_equal("--pairs", grouped(request.pairs), grouped(saved.request.pairs));
+  }
+  resume_method(saved);
+
+  const auto cap = explicit_cap(request, result_.chain);
+  const bool same_plan =
+      cap == explicit_cap(saved.request, saved.chain) && request.method == saved.request.method;
+  if (same_plan) result_.pilot = saved.pilot;
+  if (same_plan || saved.sample.pairs() > 0) {
+    result_.max_steps = saved.max_steps;
+    result_.input_hash = saved.input_hash;
+    result_.sample = saved.sample;
+    result_.meeting_states = saved.meeting_states;
+  }
+  result_.performance = saved.performance;
+  if (cap && result_.max_steps) set_cap(*cap);
+  result_.lower = saved.lower;
+  if (result_.lower && is_planned(result_)) result_.lower->horizon = lower_horizon();
+  conclude(result_);
+}
+
+/// A request that names no method keeps the one that the saved pairs were run under.
+void Experiment::resume_method(const Result& saved) {
+  Request& request = result_.request;
+  const bool same_choice = request.method == saved.request.method &&
+                           explicit_cap(request, result_.chain) ==
+                               explicit_cap(saved.request, saved.chain);
+  if (!saved.method || (!same_choice && saved.sample.pairs() == 0)) return;
+  const auto method = std::ranges::find(candidates_, saved.method->name, &MethodInfo::name);
+  if (method == candidates_.end()) {
+    throw Mismatch(fmt::format("the method is {} there", saved.method->name));
+  }
+  // A fresh pilot might choose another, so the command that repeats this must name it.
+  if (!same_choice && candidates_.size() > 1) request.method = method->name;
+  settle_method(chain(), *method, result_);
+  candidates_ = {MethodInfo(*method)};
+}
+
+void Experiment::set_cap(u64 cap) {
+  const Sample& sample = result_.sample;
+  const u64 earlier = result_.max_steps.value_or(cap);
+  // The histogram does not say which pairs a smaller cap would censor.
+  if (cap < earlier && sample.pairs() > 0 && sample.time_with_survivors(0).value_or(earlier) > cap) {
+    require_equal("the cap", grouped(cap), grouped(earlier));
+  }
+  if (cap > earlier) result_.sample = sample.without_censored();
+  result_.max_steps = cap;
+  result_.performance.steps = steps_of(result_);
+}
+
+void Experiment::plan(const Observer& observer) {
+  const auto cap = explicit_cap(result_.request, result_.chain);
+  if (!cap || candidates_.size() > 1) result_.pilot = compare(candidates_, observer);
+  const auto times = result_.pilot ? result_.pilot->times : std::nullopt;
+  const u64 suggested = times ? cap_for(*times) : 0;
+
+  if (!cap && result_.max_steps > suggested) {
+    result_.request.max_steps = result_.max_steps;  // saved pairs have gone further
+    result_.pilot.reset();
+  } else if (cap || times) {
+    if (!result_.method && result_.pilot) {
+      settle_method(chain(), chain_type(result_.request.chain).method(result_.pilot->method), result_);
+    }
+    set_cap(cap.value_or(suggested));
+  }
+}
+
+void Experiment::run_pairs(const Observer& observer) {
+  const Request& request = result_.request;
+  const PairSet pairs = own_pairs() - result_.sample.finished_pairs();
+  if (!result_.method || !result_.max_steps || pairs.empty()) return;
+  result_.performance = describe(devices_, request, result_.performance);
+
+  const auto times = result_.pilot ? result_.pilot->times : std::nullopt;
+  const double mean = times ? times->mean : static_cast<double>(*result_.max_steps);
+  const double steps = mean * static_cast<double>(pairs.size());
+  const double threads = result_.performance.threads * result_.performance.ranks;
+  if (times && observer.notice && devices_.gpus.empty() &&
+      steps * chain().outlook(result_.method->name).step_cost > long_run * threads) {
+    observer.notice(fmt::format(
+        "these {} need about {:.0e} steps, which takes minutes or more; fewer --pairs are quicker",
+        counted(pairs.size(), "pair"), steps));
+  }
+
+  const Job job{request.seed, *result_.max_steps, request.lag.value_or(0),
+                request.meeting_states ? chain().size() : 0};
+  const auto record = [&](const Foreman::Takings& takings, std::optional<u64> input_hash) {
+    result_.input_hash = input_hash;
+    result_.performance.seconds += takings.seconds;
+    add_pairs(result_, takings.sample,
+              [&](u64 state) { return state_name(chain(), {static_cast<u32>(state)}); });
+    conclude(result_);
+  };
+  take_sample(loaded_, request, devices_,
+              {{result_.method->name, std::nullopt, result_.starts, job}, pairs,
+               mean + static_cast<double>(job.lag), result_.input_hash},
+              record, observer);
+}
+
+/// Fixed before any of the lower bound's runs, and never by the sampled upper bound.
+u64 Experiment::lower_horizon() const {
+  const Request& request = result_.request;
+  if (const auto cap = explicit_cap(request, result_.chain)) return *cap;
+  if (result_.pilot && result_.pilot->times && result_.scope == Scope::AllStarts) {
+    return 4 * result_.pilot->times->longest;
+  }
+  // Nothing says when to stop, so the runs get a few seconds' work, or a few sweeps.
+  const double step_cost = chain().outlook(chain_type(request.chain).methods.back().name).step_cost;
+  return to_steps(
+      std::max(2e9 / step_cost / static_cast<double>(request.pairs), 4.0 * chain().size()));
+}
+
+/// Runs are repeated with a longer limit until a test fails. They are the same runs each time, so
+/// this gives what one run to the horizon would, and the first limit may be any guess. A shard
+/// cannot test, and goes to the horizon at once.
+void Experiment::run_lower(const Observer& observer) {
+  const Request& request = result_.request;
+  const bool has_own_starts = result_.scope == Scope::Pair && (request.from || request.to);
+  const std::optional<Starts> starts = has_own_starts ? result_.starts : std::nullopt;
+  const u64 horizon = lower_horizon();
+  if (!result_.lower) {
+    Memory host;
+    const Probe probe = chain().probe(starts, host);
+    const Sample& pairs = result_.sample;
+    const u64 guess = pairs.time_with_survivors(pairs.pairs() / 20).value_or(chain().size()) + 1;
+    result_.lower = {probe.statistic, probe.bins, probe.law, horizon, std::min(guess, horizon),
+                     std::vector<Sample>(probe.ensembles.size()), {}, {}};
+  }
+  LowerCurve& curve = *result_.lower;
+  curve.horizon = horizon;
+  const auto restart = [&](u64 limit) {
+    curve.limit = limit;
+    std::ranges::fill(curve.ensembles, Sample());
+  };
+  if (request.shard.count > 1 && curve.limit != horizon) restart(horizon);
+
+  for (conclude(result_); result_.standing == Standing::Unfinished; conclude(result_)) {
+    if (standing_of(result_) == Standing::Finished) restart(std::min(4 * curve.limit + 1, horizon));
+    const std::vector<u64> times = test_times_up_to(curve.limit);
+    // A statistic is taken before a step, so the runs need one step more.
+    const Job job{derived_key(request.seed, Purpose::Lower), times.back() + 1, 0, curve.bins, times};
+    for (u32 i = 0; i < curve.ensembles.size(); ++i) {
+      const auto record = [&](const Foreman::Takings& takings, std::optional<u64> /*input_hash*/) {
+        curve.ensembles[i] += takings.sample;
+        conclude(result_);
+      };
+      take_sample(loaded_, request, devices_,
+                  {{"", i, starts, job}, own_pairs() - curve.ensembles[i].finished_pairs(),
+                   static_cast<double>(job.max_steps), std::nullopt},
+                  record, observer);
+    }
+  }
+}
+
+void Experiment::add_exact_times() {
+  std::vector<double> eps = eps_of(result_.request);
+  std::erase_if(eps, [](double each) { return !is_solvable(each); });
+  std::optional<State> start;
+  if (result_.scope == Scope::OneStart && result_.starts) start = result_.starts->from;
+  ExactResult exact;
+  try {
+    solve_exactly(chain(), start, eps, threads_of(result_.request), cheap, exact);
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): whatever was found by then stands
+  }
+  if (exact.stationary.empty()) return;
+  for (Bound& bound : result_.bounds) {
+    const auto found = std::ranges::find(exact.bounds, bound.eps, &ExactBound::eps);
+    if (found != exact.bounds.end() && !found->approximate) bound.exact = found->time;
+  }
+}
+
+void Experiment::run(const Observer& observer) {
+  if (observer.notice && !devices_.notice.empty()) observer.notice(devices_.notice);
+  if (!result_.defect.empty()) return;
+  if (!is_planned(result_)) {
+    plan(observer);
+    if (result_.lower) result_.lower->horizon = lower_horizon();
+    conclude(result_);
+  }
+  run_pairs(observer);
+  if (result_.request.lower) run_lower(observer);
+  if (result_.request.exact_if_cheap) add_exact_times();
+}
+
+Result estimate(const Request& request, const Observer& observer) {
+  Experiment experiment(load_chain(request), request);
+  experiment.run(observer);
+  return experiment.result();
+}
+
+}  // namespace taumix

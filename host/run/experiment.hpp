@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "host/run/request.hpp"
+#include "host/run/task.hpp"
+#include "taumix/estimate.hpp"
+
+namespace taumix {
+
+/// A request on its way to a result. The result is fit to be saved whenever the observer is
+/// called, and after `run` has thrown.
+class Experiment {
+ public:
+  /// Checks everything, and runs nothing. Throws InputError.
+  Experiment(LoadedChain loaded, const Request& request);
+
+  const Result& result() const { return result_; }
+  const std::vector<MethodInfo>& candidates() const { return candidates_; }
+
+  /// Runs a pilot among those methods, and keeps nothing of it.
+  PilotReport compare(const std::vector<MethodInfo>& methods, const Observer& observer) const;
+  /// Allows no other method, unless it is empty. If it does not apply, there will be no answer.
+  void insist_on(const std::string& method);
+  /// Takes over the work in a saved result. Throws Mismatch if any of it would be lost.
+  void resume(const Result& saved);
+  /// Does whatever is left.
+  void run(const Observer& observer);
+
+ private:
+  const Chain& chain() const { return *loaded_.chain; }
+  PairSet own_pairs() const { return pairs_of(result_.request.shard, result_.request.pairs); }
+
+  void resume_method(const Result& saved);
+  void set_cap(u64 cap);
+  void plan(const Observer& observer);
+  void run_pairs(const Observer& observer);
+  u64 lower_horizon() const;
+  void run_lower(const Observer& observer);
+  void add_exact_times();
+
+  LoadedChain loaded_;
+  std::vector<MethodInfo> candidates_;
+  Devices devices_;
+  Result result_;
+};
+
+}  // namespace taumix

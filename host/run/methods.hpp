@@ -1,0 +1,20 @@
+// Which methods a request leaves to choose from, and where they start.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "taumix/estimate.hpp"
+
+namespace taumix {
+
+/// The method asked for; else the best that takes the given starts; else every certificate.
+std::vector<MethodInfo> wanted_methods(const Request& request);
+
+/// Removes the methods that do not apply, and returns why.
+std::string drop_inapplicable(const Chain& chain, std::vector<MethodInfo>& methods);
+
+/// Sets the method, and with it the starts and the scope.
+void settle_method(const Chain& chain, const MethodInfo& method, Result& result);
+
+}  // namespace taumix
