@@ -1,9 +1,17 @@
-find_package(benchmark REQUIRED)
+# The rivals that table.py runs. The target `bench` builds all that it needs.
+add_executable(taumix_bench library.cpp)
+target_link_libraries(taumix_bench PRIVATE taumix)
 
-add_executable(taumix_bench main.cpp plain_loops.cpp)
-target_link_libraries(taumix_bench PRIVATE taumix benchmark::benchmark)
+add_executable(peer_cpp peers/plain_cpp.cpp)
+target_include_directories(peer_cpp PRIVATE ${PROJECT_SOURCE_DIR})
+# The peers get every advantage that their author would give them.
+target_compile_options(peer_cpp PRIVATE -O3 $<$<NOT:$<BOOL:${CMAKE_CROSSCOMPILING}>>:-march=native>)
 
-# The baseline gets every advantage that its author would give it.
-if(NOT CMAKE_CROSSCOMPILING)
-  set_source_files_properties(plain_loops.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native")
+add_custom_target(bench DEPENDS taumix_cli taumix_bench peer_cpp)
+
+if(TAUMIX_HAS_CUDA)
+  # Only a machine with a GPU has a use for it, so it is not built by default.
+  add_executable(peer_cuda EXCLUDE_FROM_ALL peers/plain_cuda.cu)
+  target_include_directories(peer_cuda PRIVATE ${PROJECT_SOURCE_DIR})
+  add_dependencies(bench peer_cuda)
 endif()
