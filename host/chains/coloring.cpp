@@ -193,6 +193,7 @@ ChainType type() {
           .summary = "Glauber dynamics on proper colorings",
           .example = "--graph torus:16x16 --colors 9",
           .options = {graph_option,
+                      graph_format_option,
                       graph_seed_option,
                       {"colors", "Q", "the number of colors, more than the maximum degree"},
                       {"dynamics", "KIND", "metropolis or heat-bath", "metropolis"}},

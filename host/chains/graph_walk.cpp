@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "host/chains/matrix_chain.hpp"
+#include "host/input/checked_matrix.hpp"
 #include "taumix/error.hpp"
 
 namespace taumix::graph_walk {
@@ -10,6 +11,7 @@ Transitions walk_on(Parameters& parameters) {
   const Graph& graph = *parameters.graph();
   const bool lazy = parameters.flag("lazy");
   require_simple(parameters, true);
+  check_matrix_size(graph.vertex_count(), u64{2} * graph.edge_count());
 
   Transitions walk;
   for (u32 v = 0; v < graph.vertex_count(); ++v) {
@@ -71,6 +73,7 @@ ChainType type() {
           .summary = "the random walk on a graph",
           .example = "--graph path:20 --lazy",
           .options = {graph_option,
+                      graph_format_option,
                       graph_seed_option,
                       {"lazy", "", "stay put with probability 1/2"},
                       {"simplify", "", "ignore a file's loops and unequal edge weights"}},

@@ -53,6 +53,7 @@ ChainType type() {
           .summary = "Glauber dynamics for the hard-core model",
           .example = "--graph torus:16x16 --fugacity 1",
           .options = {graph_option,
+                      graph_format_option,
                       graph_seed_option,
                       {"fugacity", "L", "the weight of each vertex in the set", "1"}},
           .methods = {{"bounding", MethodKind::BoundingChain, "each vertex in, out or unknown"},

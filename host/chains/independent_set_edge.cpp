@@ -73,7 +73,7 @@ ChainType type() {
   return {.name = "independent-set-edge",
           .summary = "edge moves on independent sets",
           .example = "--graph torus:16x16",
-          .options = {graph_option, graph_seed_option},
+          .options = {graph_option, graph_format_option, graph_seed_option},
           .methods = {{"bounding", MethodKind::BoundingChain, "each vertex in, out or unknown"},
                       {"identity", MethodKind::Pair, "the same edge and move in both copies"}},
           .create = create_chain<Description>};

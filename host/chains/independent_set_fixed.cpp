@@ -108,6 +108,7 @@ ChainType type() {
           .summary = "moving one vertex of an independent set of fixed size",
           .example = "--graph torus:16x16 --size 10",
           .options = {graph_option,
+                      graph_format_option,
                       graph_seed_option,
                       {"size", "K", "the number of vertices in a set"}},
           .methods = {{"birth-death", MethodKind::DominatingProcess,

@@ -78,6 +78,7 @@ ChainType type() {
           .summary = "heat-bath dynamics for the Ising model",
           .example = "--graph torus:16x16 --beta 0.3",
           .options = {graph_option,
+                      graph_format_option,
                       graph_seed_option,
                       {"beta", "B", "the inverse temperature; negative for an antiferromagnet"},
                       {"field", "H", "the external field, not multiplied by beta", "0"},

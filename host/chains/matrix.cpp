@@ -5,7 +5,7 @@
 
 #include "host/chains/matrix_chain.hpp"
 #include "host/chains/probes.hpp"
-#include "host/input/matrix_file.hpp"
+#include "host/input/checked_matrix.hpp"
 #include "taumix/error.hpp"
 
 namespace taumix::matrix {
@@ -34,9 +34,11 @@ std::vector<Remark> MatrixChain::remarks() const {
            ? concat("the shared-draw condition holds: one draw merges all states with probability ",
                     stretch, " or more")
            : "the shared-draw condition fails: under one shared draw, copies may never meet"}};
-  if (const u64 lost = transitions_.entry_count() - weights_.entry_count(); lost > 0) {
-    remarks.push_back({"entries_below_resolution", lost,
-                       concat("entries below 2^-65, which a step never takes: ", lost)});
+  if (const u64 coarse = entries_below_resolution(transitions_); coarse > 0) {
+    remarks.push_back(
+        {"entries_below_resolution", coarse,
+         concat("entries that a step's resolution of 2^-64 erases or changes by over 0.1%: ",
+                coarse)});
   }
   return remarks;
 }
@@ -135,44 +137,49 @@ Probe MatrixChain::probe(const std::optional<Starts>& /*starts*/, Memory& memory
 
 namespace {
 
+CheckedMatrix load(Parameters& parameters) {
+  const MatrixLayout layout{parameters.flag("normalize"), parameters.flag("transpose")};
+  if (const RawMatrix* given = parameters.given_matrix()) return check_matrix(*given, layout);
+  return load_matrix(parameters.path("matrix"), layout);
+}
+
 class Description final : public MatrixChain {
  public:
-  explicit Description(Parameters& parameters)
-      : Description(read_matrix_file(parameters.path("matrix"), {parameters.flag("normalize"),
-                                                                 parameters.flag("transpose")})) {}
+  explicit Description(Parameters& parameters) : Description(load(parameters)) {}
 
   std::string title() const override {
-    return concat("matrix ", file_.path, " (", size(), size() == 1 ? " state)" : " states)");
+    return concat("matrix ", input_.name, " (", size(), size() == 1 ? " state)" : " states)");
   }
-  std::span<const std::string> labels() const override { return file_.labels; }
+  std::span<const std::string> labels() const override { return input_.labels; }
 
   std::vector<Remark> remarks() const override {
     std::vector<Remark> remarks = MatrixChain::remarks();
-    if (file_.rescaled_rows > 0) {
-      remarks.push_back({"rescaled_rows", file_.rescaled_rows,
-                         concat("rows rescaled to sum to 1: ", file_.rescaled_rows)});
+    if (input_.rescaled_rows > 0) {
+      remarks.push_back({"rescaled_rows", input_.rescaled_rows,
+                         concat("rows rescaled to sum to 1: ", input_.rescaled_rows)});
     }
     return remarks;
   }
 
  private:
-  explicit Description(MatrixFile file)
-      : MatrixChain(std::exchange(file.transitions, {})), file_(std::move(file)) {}
+  explicit Description(CheckedMatrix input)
+      : MatrixChain(std::exchange(input.transitions, {})), input_(std::move(input)) {}
 
-  MatrixFile file_;
+  CheckedMatrix input_;
 };
 
 }  // namespace
 
 ChainType type() {
-  return {.name = "matrix",
-          .summary = "any chain, from its transition matrix",
-          .example = "--matrix examples/weather.csv",
-          .options = {{"matrix", "FILE", "a CSV file with a row for each state"},
-                      {"normalize", "", "divide each row by its sum"},
-                      {"transpose", "", "the file has a column for each state"}},
-          .methods = MatrixChain::methods(),
-          .create = create_chain<Description>};
+  return {
+      .name = "matrix",
+      .summary = "any chain, from its transition matrix",
+      .example = "--matrix examples/weather.csv",
+      .options = {{"matrix", "FILE", "a CSV, Matrix Market or PRISM file, or - for standard input"},
+                  {"normalize", "", "divide each row by its sum"},
+                  {"transpose", "", "the file has a column for each state"}},
+      .methods = MatrixChain::methods(),
+      .create = create_chain<Description>};
 }
 
 }  // namespace taumix::matrix

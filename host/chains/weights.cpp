@@ -8,6 +8,10 @@ namespace {
 
 constexpr Weight whole = Weight{1} << 64;
 
+Weight scaled(const Entry& entry) {
+  return static_cast<Weight>(std::round(std::ldexp(entry.probability, 64)));
+}
+
 }  // namespace
 
 double to_probability(Weight weight) { return std::ldexp(static_cast<double>(weight), -64); }
@@ -29,9 +33,6 @@ Rows WeightTable::view(Memory& memory) const {
 }
 
 WeightTable to_weights(const Transitions& transitions) {
-  const auto scaled = [](const Entry& entry) {
-    return static_cast<Weight>(std::round(std::ldexp(entry.probability, 64)));
-  };
   WeightTable table;
   for (u32 x = 0; x < transitions.size(); ++x) {
     const auto row = transitions.row(x);
@@ -44,6 +45,16 @@ WeightTable to_weights(const Transitions& transitions) {
     table.end_row();
   }
   return table;
+}
+
+u64 entries_below_resolution(const Transitions& transitions) {
+  u64 count = 0;
+  for (u32 x = 0; x < transitions.size(); ++x) {
+    count += std::ranges::count_if(transitions.row(x), [](const Entry& entry) {
+      return std::abs(to_probability(scaled(entry)) / entry.probability - 1) > 1e-3;
+    });
+  }
+  return count;
 }
 
 Overlap overlap_of(const WeightTable& table, u32 states) {

@@ -44,6 +44,9 @@ class WeightTable {
 /// Each row's largest entry absorbs the rounding, so that small ones keep their precision.
 WeightTable to_weights(const Transitions& transitions);
 
+/// How many entries are so small that `to_weights` changes them by more than a thousandth.
+u64 entries_below_resolution(const Transitions& transitions);
+
 /// What all rows have in common.
 struct Overlap {
   std::vector<Weight> column_minima;

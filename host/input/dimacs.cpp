@@ -6,67 +6,68 @@
 namespace taumix {
 namespace {
 
-struct Header {
-  u64 vertices, edges;
-};
-
-Header read_header(const Fields& fields, const LineReader& lines) {
-  const auto vertices = to_integer(fields[2]);
-  const auto edges = to_integer(fields[3]);
-  if (!vertices || !edges || fields[1].ends_with("cnf")) {
-    throw lines.error("expected the header of a graph, such as 'p edge 11 20'");
+/// False at the end.
+bool next_fields(LineReader& lines, Fields& fields) {
+  while (const auto line = lines.next()) {
+    if (line->starts_with('c') || line->starts_with('#') || line->starts_with('%')) continue;
+    split_at_spaces(*line, fields);
+    return true;
   }
-  try {
-    check_graph_size(static_cast<double>(*vertices), static_cast<double>(*edges));
-  } catch (const InputError& error) {
-    throw lines.error(error.what());
-  }
-  return {*vertices, *edges};
+  return false;
 }
 
-void read_edge(std::span<const std::string_view> fields, u64 vertices, const LineReader& lines,
-               EdgeCollector& collector) {
-  if (fields.size() < 2) throw lines.error("an edge needs two vertices");
-  const auto vertex = [&](std::string_view text) {
-    const auto number = to_integer(text);
-    if (!number || *number < 1 || *number > vertices) {
-      throw lines.error(fmt::format("vertex {} is not from 1 to {}", in_quotes(text), vertices));
-    }
-    return static_cast<u32>(*number - 1);
-  };
-  collector.add({vertex(fields[0]), vertex(fields[1])},
-                fields.size() > 2 ? to_real(fields[2]).value_or(1) : 1);
+bool read_problem_line(LineReader& lines, Fields& fields) {
+  return next_fields(lines, fields) && fields.size() >= 4 && fields[0] == "p";
+}
+
+/// A header may count each edge once or in both directions, however the file lists them.
+bool is_complete(const Graph& graph, u64 listed, u64 declared) {
+  const Dropped& dropped = graph.dropped();
+  if (listed < declared) return 2 * listed == declared && dropped.repeats == 0;
+  return listed == declared || listed == 2 * declared ||
+         graph.edge_count() + dropped.loops >= declared;
 }
 
 }  // namespace
 
-Graph read_dimacs(LineReader& lines) {
-  std::optional<Header> header;
-  EdgeCollector collector;
+bool is_dimacs(LineReader lines) {
   Fields fields;
-  while (const auto line = lines.next()) {
-    if (line->find_first_of("c#%") == 0) continue;
-    split_at_spaces(*line, fields);
+  return read_problem_line(lines, fields);
+}
+
+Graph read_dimacs(LineReader lines) {
+  Fields fields;
+  const bool has_header =
+      read_problem_line(lines, fields) && !fields[1].ends_with("cnf") && fields[1] != "hs";
+  const auto vertices = has_header ? to_integer(fields[2]) : std::nullopt;
+  const auto declared = has_header ? to_integer(fields[3]) : std::nullopt;
+  if (!vertices || !declared)
+    throw lines.error("expected the header of a graph, such as 'p edge 11 20'");
+
+  std::vector<Edge> edges = room_for_declared(lines, *vertices, *declared);
+  WeightTally tally;
+  while (next_fields(lines, fields)) {
     const std::string_view tag = fields[0];
-    if (!header) {
-      header = read_header(fields, lines);
-    } else if (tag == "e" || tag == "a") {
-      read_edge(std::span(fields).subspan(1), header->vertices, lines, collector);
-    } else if (to_integer(tag)) {  // the PACE challenges leave the tag out
-      read_edge(fields, header->vertices, lines, collector);
-    } else if (tag.size() != 1 || tag.find_first_of("nvdx") != 0) {  // data on vertices and origin
-      throw lines.error(fmt::format("expected an edge such as 'e 1 2', not {}", in_quotes(*line)));
+    if (tag == "n" || tag == "v" || tag == "d" || tag == "x")
+      continue;                                       // data on vertices and origin
+    const bool is_tagged = tag == "e" || tag == "a";  // the PACE challenges leave the tag out
+    if (!is_tagged && !to_integer(tag)) {
+      throw lines.error(fmt::format("expected an edge such as 'e 1 2', not {}", in_quotes(tag)));
     }
+    const auto ends = std::span(fields).subspan(is_tagged ? 1 : 0);
+    if (ends.size() < 2) throw lines.error("an edge needs two vertices");
+    edges.push_back({read_index(lines, "vertex", ends[0], 1, *vertices),
+                     read_index(lines, "vertex", ends[1], 1, *vertices)});
+    tally.add(edges.back(), ends.size() > 2 ? weight_of(ends[2]) : 1);
   }
 
-  // Some files count each edge in both directions and list it once.
-  const auto [vertices, declared] = header.value_or(Header{});
-  const u64 listed = collector.edges.size();
-  if (listed < declared && 2 * listed != declared) {
-    throw InputError(fmt::format("{}: the header declares {} edges but {} follow; is it cut short?",
-                                 lines.path(), declared, listed));
+  Graph graph(*vertices, edges, tally.weights());
+  if (!is_complete(graph, edges.size(), *declared)) {
+    throw lines.file_error(
+        fmt::format("the header declares {} edges but {} follow; is it cut short?", *declared,
+                    graph.edge_count() + graph.dropped().loops));
   }
-  return {vertices, collector.edges, collector.weights};
+  return graph;
 }
 
 }  // namespace taumix

@@ -6,25 +6,46 @@
 #include <numeric>
 
 #include "host/input/graph_sources.hpp"
+#include "host/input/huge_pages.hpp"
+#include "host/input/memory_limit.hpp"
 #include "host/output/numbers.hpp"
 #include "taumix/error.hpp"
 
 namespace taumix {
+namespace {
 
-void check_graph_size(double vertices, double edges) {
+/// `edge_bytes` is what an edge has yet to take.
+void check_size(double vertices, double edges, double edge_bytes) {
   if (vertices < 1 || vertices > static_cast<double>(max_vertices) ||
       edges > static_cast<double>(max_edges)) {
     throw InputError(fmt::format(
         "a graph may have 1 to {} vertices and up to {} edges, but this one has {} and {}",
         grouped(max_vertices), grouped(max_edges), rounded(vertices), rounded(edges)));
   }
+  require_memory(
+      vertices * sizeof(u32) + edges * edge_bytes,
+      fmt::format("a graph of {} vertices and {} edges", rounded(vertices), rounded(edges)));
+}
+
+}  // namespace
+
+void check_graph_size(double vertices, double edges) {
+  check_size(vertices, edges, sizeof(Edge) + 2 * sizeof(u32));
+}
+
+std::vector<Edge> room_for_edges(double vertices, double edges) {
+  check_graph_size(vertices, edges);
+  std::vector<Edge> list;
+  reserve_in_huge_pages(list, static_cast<std::size_t>(edges));
+  return list;
 }
 
 Graph::Graph(u64 vertex_count, std::span<const Edge> edges, Weights weights)
     : dropped_{.weights = weights} {
-  check_graph_size(static_cast<double>(vertex_count), static_cast<double>(edges.size()));
+  check_size(static_cast<double>(vertex_count), static_cast<double>(edges.size()), 2 * sizeof(u32));
 
   // A counting sort by vertex. Filling each row from its end leaves `offsets_` at the beginnings.
+  reserve_in_huge_pages(offsets_, vertex_count + 1);
   offsets_.resize(vertex_count + 1);
   for (const auto [u, v] : edges) {
     if (std::max(u, v) >= vertex_count) {
@@ -35,8 +56,16 @@ Graph::Graph(u64 vertex_count, std::span<const Edge> edges, Weights weights)
     dropped_.loops += u64{u == v};
   }
   std::partial_sum(offsets_.begin(), offsets_.end(), offsets_.begin());
+  reserve_in_huge_pages(neighbors_, offsets_.back());
   neighbors_.resize(offsets_.back());
-  for (const auto [u, v] : edges) {
+  for (std::size_t i = 0; i < edges.size(); ++i) {
+    // In a large graph both tables miss the cache, and the second's address waits for the first.
+    if (i + 32 < edges.size()) {
+      for (const u32 end : {edges[i + 32].u, edges[i + 32].v}) __builtin_prefetch(&offsets_[end]);
+      for (const u32 end : {edges[i + 16].u, edges[i + 16].v})
+        __builtin_prefetch(neighbors_.data() + offsets_[end]);
+    }
+    const auto [u, v] = edges[i];
     if (u == v) continue;
     neighbors_[--offsets_[u]] = v;
     neighbors_[--offsets_[v]] = u;

@@ -29,11 +29,9 @@ Graph lattice(const std::vector<u32>& sides, bool wraps) {
   double edge_count = 0;
   for (const u32 side : sides)
     edge_count += vertices / side * (wraps && side > 2 ? side : side - 1);
-  check_graph_size(vertices, edge_count);
+  std::vector<Edge> edges = room_for_edges(vertices, edge_count);
 
   const auto count = static_cast<u32>(vertices);
-  std::vector<Edge> edges;
-  edges.reserve(static_cast<std::size_t>(edge_count));
   u32 stride = count;
   for (const u32 side : sides) {
     stride /= side;
@@ -65,8 +63,7 @@ Graph cube(const Arguments& arguments) {
 
 Graph complete(const Arguments& arguments) {
   const u32 n = arguments.integer(0, "N", 1);
-  check_graph_size(n, n * (n - 1.0) / 2);
-  std::vector<Edge> edges;
+  std::vector<Edge> edges = room_for_edges(n, n * (n - 1.0) / 2);
   for (u32 v = 0; v < n; ++v) {
     for (u32 u = 0; u < v; ++u) edges.push_back({u, v});
   }
@@ -76,8 +73,7 @@ Graph complete(const Arguments& arguments) {
 Graph bipartite(const Arguments& arguments) {
   const u32 left = arguments.integer(0, "A", 1);
   const u32 right = arguments.integer(1, "B", 1);
-  check_graph_size(left + right, static_cast<double>(left) * right);
-  std::vector<Edge> edges;
+  std::vector<Edge> edges = room_for_edges(left + right, static_cast<double>(left) * right);
   for (u32 u = 0; u < left; ++u) {
     for (u32 v = left; v < left + right; ++v) edges.push_back({u, v});
   }
@@ -89,8 +85,7 @@ Graph tree(const Arguments& arguments) {
   const u32 depth = arguments.integer(1, "DEPTH", 0);
   const double vertices =
       arity == 1 ? depth + 1 : std::round((std::pow(arity, depth + 1) - 1) / (arity - 1));
-  check_graph_size(vertices, vertices - 1);
-  std::vector<Edge> edges;
+  std::vector<Edge> edges = room_for_edges(vertices, vertices - 1);
   for (u32 v = 1; v < vertices; ++v) edges.push_back({(v - 1) / arity, v});
   return {static_cast<u64>(vertices), edges};
 }
@@ -101,7 +96,6 @@ Graph regular(const Arguments& arguments) {
   if (n % 2 == 1 && degree % 2 == 1) {
     throw InputError(fmt::format("regular:{},{} cannot exist: N or D must be even", n, degree));
   }
-  check_graph_size(n, static_cast<double>(n) * degree / 2);
   return {n, random_regular_edges(n, degree, arguments.seed)};
 }
 
@@ -112,7 +106,6 @@ Graph gnp(const Arguments& arguments) {
     throw InputError(fmt::format("P in gnp:N,P must be a number from 0 to 1, not {}",
                                  in_quotes(arguments.fields[1])));
   }
-  check_graph_size(n, *p * n * (n - 1) / 2);
   return {n, gnp_edges(n, *p, arguments.seed)};
 }
 
@@ -152,9 +145,13 @@ bool is_random_family(std::string_view source) {
   });
 }
 
-Graph load_graph(const std::string& source, u64 seed) {
+Graph load_graph(const std::string& source, u64 seed, std::string_view format) {
   for (const Family& family : families) {
     if (!source.starts_with(family.prefix())) continue;
+    if (format != "auto") {
+      throw InputError(
+          fmt::format("--graph-format is for files, but {} is a family", in_quotes(source)));
+    }
     Arguments arguments{family.shown.pattern, {}, seed};
     split_at(family.separator, std::string_view(source).substr(family.prefix().size()),
              arguments.fields);
@@ -171,7 +168,7 @@ Graph load_graph(const std::string& source, u64 seed) {
     throw InputError(fmt::format("graph {} is neither a file nor a family that `taumix list` shows",
                                  in_quotes(source)));
   }
-  return read_graph_file(source);
+  return read_graph(LineReader(source), format);
 }
 
 }  // namespace taumix

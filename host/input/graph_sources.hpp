@@ -11,27 +11,51 @@
 
 namespace taumix {
 
-/// Refuses a graph past the limits, before anything is allocated for it.
+/// Refuses a graph past the limits or the memory at hand, before anything is allocated for it.
 void check_graph_size(double vertices, double edges);
+/// An empty list with room for the edges of a graph that passes that check.
+std::vector<Edge> room_for_edges(double vertices, double edges);
+/// The same for a file's header, whose claim may be larger than the file.
+std::vector<Edge> room_for_declared(const LineReader& lines, u64 vertices, u64 edges);
 
-/// A file's edges so far.
-struct EdgeCollector {
-  std::vector<Edge> edges;
-  std::optional<double> first_weight;
-  Weights weights = Weights::None;
-
+/// What the weights of a file's edges amount to. Those of loops do not count.
+class WeightTally {
+ public:
   void add(Edge edge, double weight) {
-    edges.push_back(edge);
     if (edge.u == edge.v) return;
-    if (!first_weight) first_weight = weight;
-    if (weight != 1) weights = std::max(weights, Weights::Equal);
-    if (weight != *first_weight || weight <= 0) weights = Weights::Unequal;
+    if (!first_) first_ = weight;
+    if (weight != 1) weights_ = std::max(weights_, Weights::Equal);
+    if (weight != *first_ || weight <= 0) weights_ = Weights::Unequal;
   }
+  Weights weights() const { return weights_; }
+
+ private:
+  std::optional<double> first_;
+  Weights weights_ = Weights::None;
 };
 
-Graph read_graph_file(const std::string& path);
-Graph read_dimacs(LineReader& lines);
-Graph read_edge_list(LineReader& lines);
+/// Of the field after an edge's ends. A word is no weight, and counts as 1. One that cannot be read
+/// is NaN, which equals no other.
+double weight_of(std::string_view field);
+
+/// `format` is as for --graph-format.
+Graph read_graph(LineReader lines, std::string_view format);
+
+bool is_dimacs(LineReader lines);
+Graph read_dimacs(LineReader lines);
+
+/// Unless the format is `certain`, it refuses a list that could as well mean something else.
+Graph read_edge_list(LineReader lines, bool certain);
+
+Graph read_matrix_market_graph(LineReader lines);
+
+enum class Likeness : u8 { No, Maybe, Yes };
+/// Maybe, if it could as well be an edge list.
+Likeness metis_likeness(LineReader lines);
+Graph read_metis(LineReader lines);
+
+bool is_graph6(LineReader lines);
+Graph read_graph6(LineReader lines);
 
 std::vector<Edge> random_regular_edges(u32 vertices, u32 degree, u64 seed);
 std::vector<Edge> gnp_edges(u32 vertices, double probability, u64 seed);

@@ -1,191 +1,147 @@
-// A transition matrix as a table of numbers, perhaps with labels above it and to its left.
-#include "host/input/matrix_file.hpp"
-
+// Picks a matrix file's reader, and reads the two formats that list entries: Matrix Market and
+// PRISM.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <filesystem>
 
-#include "host/input/text.hpp"
+#include "host/input/matrix_market.hpp"
+#include "host/input/matrix_sources.hpp"
 
 namespace taumix {
 namespace {
 
-/// A row may miss 1 by the rounding of its printed digits, but never by more than this.
-constexpr double largest_rounding = 0.02;
-constexpr double machine_rounding = 1e-12;
-/// What a matrix that was computed in single precision misses by, however many digits it prints.
-constexpr double single_rounding = 1e-6;
-
-struct Cell {
-  u32 row, column;
-  double value;
-  double rounding;  // half a unit of its last printed digit
-};
-
-struct Table {
-  std::vector<std::string> column_labels, row_labels;
-  std::vector<Cell> nonzero;
-  u32 rows = 0, columns = 0;
-};
-
-/// A decimal, or a fraction such as 1/3.
-std::optional<double> to_entry(std::string_view text) {
-  const std::size_t slash = text.find('/');
-  if (slash == std::string_view::npos) return to_real(text);
-  const auto numerator = to_real(trimmed(text.substr(0, slash)));
-  const auto denominator = to_real(trimmed(text.substr(slash + 1)));
-  if (!numerator || !denominator || *denominator <= 0) return std::nullopt;
-  return *numerator / *denominator;
-}
-
-double printed_rounding(std::string_view text) {
+std::optional<PrintedNumber> to_decimal(std::string_view text) {
+  const auto value = to_real(text);
+  if (!value) return std::nullopt;
   const std::size_t point = text.find('.');
-  if (point == std::string_view::npos || text.find('/') != std::string_view::npos) return 0;
-  const std::size_t end = std::min(text.find_first_of("eE"), text.size());
+  const std::size_t end = std::min({text.find('e'), text.find('E'), text.size()});
+  if (point == std::string_view::npos && end == text.size()) return PrintedNumber{*value, 0};
+  const auto decimals = static_cast<double>(point < end ? end - point - 1 : 0);
+  // Programs write a true zero as 0.0 or 0.000e+00, whatever their precision.
+  if (*value == 0 && (decimals < 2 || end < text.size())) return PrintedNumber{0, 0};
   const double exponent = end < text.size() ? to_real(text.substr(end + 1)).value_or(0) : 0;
-  return 0.5 * std::pow(10, exponent - static_cast<double>(end - point - 1));
+  return PrintedNumber{*value, 0.5 * std::pow(10, std::min(exponent - decimals, 0.0))};
 }
 
-/// Which of the first row and the first column hold labels. Numbers can be labels too, so that the
-/// table's shape decides.
-std::pair<bool, bool> find_labels(LineReader& lines) {
+MatrixSource sized_source(const LineReader& lines, u64 states, u64 entries) {
+  try {
+    check_matrix_size(states, entries);
+  } catch (const InputError& error) {
+    throw lines.error(error.what());
+  }
+  MatrixSource source;
+  source.name = lines.path();
+  source.matrix.rows = source.matrix.columns = states;
+  return source;
+}
+
+void add_or_refuse(MatrixSource& source, const LineReader& lines, u32 row, u32 column,
+                   std::string_view text) {
+  if (!source.add(row, column, text))
+    throw lines.error(fmt::format("{} is not a probability", in_quotes(text)));
+}
+
+MatrixSource read_matrix_market(LineReader lines) {
+  MatrixMarketReader reader(lines);
+  MatrixSource source = sized_source(lines, reader.size(), reader.declared_entries());
+  std::optional<bool> is_lower;
+  while (const auto entry = reader.next()) {
+    add_or_refuse(source, lines, entry->row, entry->column, entry->value);
+    if (!reader.is_symmetric() || entry->row == entry->column) continue;
+    if (!is_lower) is_lower = entry->row > entry->column;
+    if (*is_lower != (entry->row > entry->column))
+      throw lines.error("a symmetric matrix must list one triangle only");
+    add_or_refuse(source, lines, entry->column, entry->row, entry->value);
+  }
+  return source;
+}
+
+constexpr std::string_view prism_banner = "# Transitions (";
+
+/// Without its extension or banner: two counts, and then a transition from state 0.
+bool is_prism(LineReader lines) {
+  if (folded(std::filesystem::path(lines.path()).extension().string()) == "tra") return true;
+  const std::string_view first = lines.next().value_or("");
+  if (first.starts_with(prism_banner)) return true;
+  Fields counts;
+  Fields transition;
+  split_at_spaces(first, counts);
+  split_at_spaces(lines.next().value_or(""), transition);
+  return counts.size() == 2 && to_integer(counts[0]) > 0 && to_integer(counts[1]) > 0 &&
+         transition.size() > 2 && transition[0] == "0";
+}
+
+/// "STATES TRANSITIONS", then "FROM TO PROBABILITY [ACTION]" with states from 0.
+MatrixSource read_prism(LineReader lines) {
+  const std::string_view banner = LineReader(lines).next().value_or("");
+  if (banner.starts_with(prism_banner) && !banner.ends_with("(DTMC)")) {
+    throw lines.file_error(fmt::format(
+        "{} is not a DTMC; taumix needs probabilities, not a CTMC's rates or an MDP's choices",
+        in_quotes(banner)));
+  }
   FieldReader reader(lines);
-  const Fields first = reader.next();
-  const Fields second = reader.next();
-  std::size_t rows = u32{!first.empty()} + u32{!second.empty()};
-  while (!reader.next().empty()) ++rows;
-  lines.rewind();
-  if (rows == 0) throw InputError(fmt::format("{} holds no matrix", lines.path()));
-  if (rows == 1) return {false, false};
-
-  const auto is_text = [](std::string_view field) {
-    return !to_entry(field) && field != "NA" && field != "NaN" && field != "nan";
-  };
-  if (first.size() == 3 && is_column_name(first[0]) && is_column_name(first[1])) {
-    throw InputError(fmt::format(
-        "{} is a list of transitions, but a matrix needs a row for each state", lines.path()));
+  const Fields& counts = reader.next();
+  const auto states = counts.size() == 2 ? to_integer(counts[0]) : std::nullopt;
+  const auto declared = counts.size() == 2 ? to_integer(counts[1]) : std::nullopt;
+  if (!states || !declared) {
+    throw lines.error(
+        "expected the numbers of states and transitions of a PRISM DTMC; an MDP has three numbers");
   }
-  const bool has_corner = is_text(first[0]) && first.size() > 1 &&
-                          (first[0].empty() || is_text(second[0]) || first[1] == second[0]);
-  const bool both = rows == second.size() && (has_corner || first.size() + 1 == rows);
-  const bool counts_up = first.size() > 1 && to_real(first[1]) == to_real(first[0]).value_or(0) + 1;
-  const bool header = rows == second.size() + 1 && (counts_up || is_text(first[0]));
-  return {both || header, both || (rows + 1 == second.size() && is_text(second[0]))};
-}
-
-Table read_table(LineReader& lines) {
-  const auto [has_header, has_index] = find_labels(lines);
-  FieldReader reader(lines);
-  Table table;
-  if (has_header) {
-    const Fields& header = reader.next();
-    table.column_labels.assign(header.begin(), header.end());
+  MatrixSource source = sized_source(lines, *states, *declared);
+  source.counts_from_zero = true;
+  u64 listed = 0;
+  for (const Fields* fields = &reader.next(); !fields->empty(); fields = &reader.next(), ++listed) {
+    if (fields->size() < 3 || fields->size() > 4)
+      throw lines.error("expected two states, a probability and perhaps an action");
+    const u32 from = read_index(lines, "state", (*fields)[0], 0, *states);
+    add_or_refuse(source, lines, from, read_index(lines, "state", (*fields)[1], 0, *states),
+                  (*fields)[2]);
   }
-  for (std::span<const std::string_view> fields; !(fields = reader.next()).empty(); ++table.rows) {
-    if (has_index) table.row_labels.emplace_back(fields[0]);
-    fields = fields.subspan(has_index ? 1 : 0);
-    if (table.rows == 0) table.columns = static_cast<u32>(fields.size());
-    if (fields.size() != table.columns) {
-      throw lines.error(
-          fmt::format("{} entries, but the first row has {}", fields.size(), table.columns));
-    }
-    for (u32 column = 0; column < table.columns; ++column) {
-      const auto value = to_entry(fields[column]);
-      if (!value || *value < 0) {
-        throw lines.error(fmt::format("row {} has {}, which is not a probability", table.rows + 1,
-                                      in_quotes(fields[column])));
-      }
-      if (*value > 0) {
-        table.nonzero.push_back({table.rows, column, *value, printed_rounding(fields[column])});
-      }
-    }
+  if (listed != *declared) {
+    throw lines.file_error(
+        fmt::format("the header declares {} transitions but {} follow", *declared, listed));
   }
-  if (table.rows != table.columns) {
-    throw InputError(fmt::format("{} has {} rows of {} entries, but a transition matrix is square",
-                                 lines.path(), table.rows, table.columns));
-  }
-  if (table.column_labels.size() == table.columns + 1) {
-    table.column_labels.erase(table.column_labels.begin());  // the corner
-  }
-  return table;
-}
-
-/// Puts the columns in the order of the rows, and returns the labels.
-std::vector<std::string> match_labels(const std::string& path, Table& table) {
-  const auto& labels = table.row_labels.empty() ? table.column_labels : table.row_labels;
-  std::map<std::string_view, u32> index;
-  for (const std::string& label : labels) {
-    if (!index.emplace(label, index.size()).second) {
-      throw InputError(fmt::format("{} has the label {} twice", path, in_quotes(label)));
-    }
-  }
-  if (table.column_labels.empty()) return labels;
-  if (table.column_labels.size() != table.columns ||
-      !std::ranges::is_permutation(labels, table.column_labels)) {
-    throw InputError(fmt::format("{}: the row labels are not the column labels", path));
-  }
-  for (Cell& cell : table.nonzero) cell.column = index.at(table.column_labels[cell.column]);
-  return labels;
-}
-
-struct Sum {
-  double value = 0, rounding = 0;
-
-  bool is_one() const {
-    return std::abs(value - 1) <=
-           std::clamp(rounding, single_rounding, largest_rounding) + machine_rounding;
-  }
-};
-
-std::vector<Sum> sums_by(u32 Cell::* key, const Table& table) {
-  std::vector<Sum> sums(table.rows);
-  for (const Cell& cell : table.nonzero) {
-    sums[cell.*key].value += cell.value;
-    sums[cell.*key].rounding += cell.rounding;
-  }
-  return sums;
-}
-
-void check_sums(const MatrixFile& file, const Table& table, MatrixLayout layout) {
-  const std::vector<Sum> sums = sums_by(&Cell::row, table);
-  for (u32 x = 0; x < table.rows; ++x) {
-    const bool scalable = sums[x].value > 0 && std::isfinite(sums[x].value);
-    if (sums[x].is_one() || (layout.normalize && scalable)) continue;
-    std::string_view advice = scalable ? "; --normalize rescales it" : "";
-    if (std::ranges::all_of(sums_by(&Cell::column, table), &Sum::is_one)) {
-      advice = layout.transpose ? "; the rows sum to 1, so drop --transpose"
-                                : "; the columns sum to 1, so try --transpose";
-    }
-    throw InputError(fmt::format("{}: {} {}{} sums to {:.6g}, not 1{}", file.path,
-                                 layout.transpose ? "column" : "row", x + 1,
-                                 file.labels.empty() ? "" : " (" + in_quotes(file.labels[x]) + ")",
-                                 sums[x].value, advice));
-  }
+  return source;
 }
 
 }  // namespace
 
-MatrixFile read_matrix_file(const std::string& path, MatrixLayout layout) {
-  LineReader lines(path);
-  Table table = read_table(lines);
-  MatrixFile file{.path = path, .transitions = {}, .labels = match_labels(path, table)};
-  if (layout.transpose) {
-    for (Cell& cell : table.nonzero) std::swap(cell.row, cell.column);
+std::optional<PrintedNumber> to_entry(std::string_view text) {
+  if (const std::size_t slash = text.find('/'); slash != std::string_view::npos) {
+    const auto numerator = to_real(trimmed(text.substr(0, slash)));
+    const auto denominator = to_real(trimmed(text.substr(slash + 1)));
+    if (!numerator || !denominator || *denominator <= 0) return std::nullopt;
+    return PrintedNumber{*numerator / *denominator, 0};
   }
-  check_sums(file, table, layout);
+  const bool per_cent = text.ends_with('%');
+  std::string decimal(per_cent ? trimmed(text.substr(0, text.size() - 1)) : text);
+  std::ranges::replace(decimal, ',', '.');
+  const auto number = to_decimal(decimal);
+  if (!number || !per_cent) return number;
+  // 33% is as rounded as 0.33.
+  return PrintedNumber{number->value / 100,
+                       (number->rounding > 0 || number->value == 0 ? number->rounding : 0.5) / 100};
+}
 
-  const std::vector<Sum> sums = sums_by(&Cell::row, table);
-  std::vector<std::vector<Entry>> rows(table.rows);
-  for (const Cell& cell : table.nonzero) {
-    rows[cell.row].push_back({cell.column, cell.value / sums[cell.row].value});
+bool MatrixSource::add(u32 row, u32 column, std::string_view text) {
+  const auto entry = to_entry(text);
+  if (!entry || entry->value < 0) return false;
+  if (entry->value > 0 || entry->rounding > 0) {
+    matrix.cells.push_back({row, column, entry->value});
+    rounding.push_back(static_cast<float>(entry->rounding));
   }
-  for (u32 x = 0; x < table.rows; ++x) {
-    file.transitions.add_row(std::move(rows[x]));
-    file.rescaled_rows += u64{std::abs(sums[x].value - 1) > machine_rounding};
-  }
-  return file;
+  return true;
+}
+
+MatrixSource read_matrix(LineReader lines) {
+  if (is_matrix_market(lines)) return read_matrix_market(std::move(lines));
+  return is_prism(lines) ? read_prism(std::move(lines)) : read_matrix_table(std::move(lines));
+}
+
+CheckedMatrix load_matrix(const std::string& path, MatrixLayout layout) {
+  return check_matrix_source(read_matrix(LineReader(path)), layout);
 }
 
 }  // namespace taumix

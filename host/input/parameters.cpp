@@ -15,8 +15,11 @@ std::string dashed(std::string_view name) {
 }
 
 Parameters::Parameters(std::span<const OptionInfo> known, Options given,
-                       std::shared_ptr<const Graph> graph)
-    : known_(known), given_(std::move(given)), graph_(std::move(graph)) {
+                       std::shared_ptr<const Graph> graph, std::shared_ptr<const RawMatrix> matrix)
+    : known_(known),
+      given_(std::move(given)),
+      graph_(std::move(graph)),
+      matrix_(std::move(matrix)) {
   for (const auto& [name, value] : given_) {
     if (std::ranges::find(known_, name, &OptionInfo::name) == known_.end()) {
       throw InputError(fmt::format("this chain has no option {}", dashed(name)));
@@ -72,7 +75,10 @@ std::shared_ptr<const Graph> Parameters::graph() {
     const std::string source = text(graph_option.name);
     const u64 seed = parse_integer(dashed(graph_seed_option.name), text(graph_seed_option.name), 0,
                                    std::numeric_limits<u64>::max());
-    graph_ = std::make_shared<const Graph>(load_graph(source, seed));
+    const auto format = given_.find(graph_format_option.name);
+    if (format != given_.end()) values_.emplace(format->first, format->second);
+    graph_ = std::make_shared<const Graph>(load_graph(
+        source, seed, format == given_.end() ? graph_format_option.fallback : format->second));
     values_.emplace(graph_option.name, source);
     values_.emplace(graph_seed_option.name, seed);
   }
@@ -81,7 +87,7 @@ std::shared_ptr<const Graph> Parameters::graph() {
 
 std::string Parameters::graph_name() const {
   const auto given = given_.find(graph_option.name);
-  return given == given_.end() ? "the given graph" : given->second;
+  return given == given_.end() ? "the given graph" : source_name(given->second);
 }
 
 }  // namespace taumix

@@ -1,10 +1,12 @@
 // Random graphs that are the same on every platform: Philox, integers, and of floating point only
 // multiplication, which IEEE 754 fixes to the bit.
 #include <algorithm>
+#include <cmath>
 #include <span>
 #include <vector>
 
 #include "host/input/graph_sources.hpp"
+#include "host/input/memory_limit.hpp"
 #include "taumix/random/stream.hpp"
 
 namespace taumix {
@@ -18,6 +20,8 @@ class Pairing {
  public:
   Pairing(u32 vertices, u32 degree)
       : degree_(degree), filled_(vertices), rows_(std::size_t{vertices} * degree) {
+    free_ends_.reserve(rows_.size());
+    edges_.reserve(rows_.size() / 2);
     for (u32 v = 0; v < vertices; ++v) free_ends_.insert(free_ends_.end(), degree, v);
   }
 
@@ -70,7 +74,8 @@ class Pairing {
 };
 
 std::vector<Edge> complement(const Graph& graph) {
-  std::vector<Edge> edges;
+  const double n = graph.vertex_count();
+  std::vector<Edge> edges = room_for_edges(n, n * (n - 1) / 2 - graph.edge_count());
   for (u32 u = 0; u < graph.vertex_count(); ++u) {
     for (u32 v = u + 1; v < graph.vertex_count(); ++v) {
       if (!std::ranges::binary_search(graph.neighbors(u), v)) edges.push_back({u, v});
@@ -82,6 +87,9 @@ std::vector<Edge> complement(const Graph& graph) {
 }  // namespace
 
 std::vector<Edge> random_regular_edges(u32 vertices, u32 degree, u64 seed) {
+  const double ends = static_cast<double>(vertices) * degree;
+  check_graph_size(vertices, ends / 2);
+  require_memory((3 * ends + vertices) * sizeof(u32), "drawing this regular graph");
   const bool dense = u64{2} * degree > vertices;
   Random random({seed, 0, 0}, Purpose::Graph);
   while (true) {
@@ -93,6 +101,10 @@ std::vector<Edge> random_regular_edges(u32 vertices, u32 degree, u64 seed) {
 }
 
 std::vector<Edge> gnp_edges(u32 vertices, double probability, u64 seed) {
+  const double mean = probability * vertices * (vertices - 1) / 2;
+  std::vector<Edge> edges = room_for_edges(vertices, mean);
+  edges.reserve(static_cast<std::size_t>(mean + 6 * std::sqrt(mean)));  // growing would double it
+
   // The gap to the next edge is the largest g with (1 − p)^g >= a uniform fraction, bit by bit.
   constexpr double finest = 0x1p-53;
   std::vector<double> powers{1 - probability};  // (1 − p)^(2^i)
@@ -111,7 +123,6 @@ std::vector<Edge> gnp_edges(u32 vertices, double probability, u64 seed) {
     return skipped;
   };
 
-  std::vector<Edge> edges;
   u64 u = gap();
   for (u32 v = 1; v < vertices; u -= v++) {
     for (; u < v; u += 1 + gap()) edges.push_back({static_cast<u32>(u), v});

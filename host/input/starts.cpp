@@ -13,12 +13,16 @@
 namespace taumix {
 namespace {
 
+/// Also as Python and Julia print a list.
 void append_values(std::string_view where, std::string_view line, State& state) {
+  if (line.starts_with('[')) line.remove_prefix(1);
+  if (line.ends_with(']')) line.remove_suffix(1);
   Fields fields;
-  if (line.find(',') == std::string_view::npos) {
+  if (const std::size_t separator = line.find_first_of(",;"); separator == std::string_view::npos) {
     split_at_spaces(line, fields);
   } else {
-    split_at(',', line.ends_with(',') ? line.substr(0, line.size() - 1) : line, fields);
+    split_at(line[separator], line, fields);
+    if (fields.back().empty()) fields.pop_back();
   }
   for (const std::string_view field : fields) {
     const auto value = to_real(field);
@@ -43,15 +47,20 @@ State labelled_state(std::span<const std::string> labels, std::string_view optio
 
 }  // namespace
 
+State read_values(LineReader lines) {
+  State values;
+  while (const auto line = lines.next()) {
+    if (line->starts_with('#')) continue;
+    append_values(fmt::format("{}, line {}", lines.path(), lines.line_number()), *line, values);
+  }
+  return values;
+}
+
 State read_state(const Chain& chain, std::string_view option, const std::string& text) {
   if (!chain.labels().empty()) return labelled_state(chain.labels(), option, text);
   State state;
   if (text.starts_with('@')) {
-    LineReader lines(text.substr(1));
-    while (const auto line = lines.next()) {
-      if (line->starts_with('#')) continue;
-      append_values(fmt::format("{}, line {}", lines.path(), lines.line_number()), *line, state);
-    }
+    state = read_values(LineReader(text.substr(1)));
   } else {
     append_values(option, text, state);
   }

@@ -7,6 +7,11 @@
 
 namespace taumix {
 
+class LineReader;
+
+/// The whole numbers in a file, across its lines. Throws InputError.
+State read_values(LineReader lines);
+
 /// From a label, a comma list or @file. Throws InputError, naming `option`.
 State read_state(const Chain& chain, std::string_view option, const std::string& text);
 

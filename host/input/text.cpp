@@ -5,60 +5,40 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <cerrno>
-#include <charconv>
 #include <cmath>
-#include <filesystem>
-#include <fstream>
-#include <sstream>
-#include <system_error>
-#include <utility>
 
 #include "host/output/numbers.hpp"
 
 namespace taumix {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+/// The likelier pairs come first, for a header that has several.
+constexpr auto end_names =
+    std::to_array<std::pair<std::string_view, std::string_view>>({{"source", "target"},
+                                                                  {"source", "destination"},
+                                                                  {"src", "dst"},
+                                                                  {"src", "dest"},
+                                                                  {"node1", "node2"},
+                                                                  {"nodea", "nodeb"},
+                                                                  {"vertex1", "vertex2"},
+                                                                  {"id1", "id2"},
+                                                                  {"from", "to"},
+                                                                  {"origin", "destination"},
+                                                                  {"origin", "dest"},
+                                                                  {"tail", "head"},
+                                                                  {"u", "v"},
+                                                                  {"i", "j"}});
 
-bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-
-/// Tabs between numbers are white space like any other; between words they protect the spaces.
-char separator_of(std::string_view row) {
-  const auto has = [&](char c) { return row.find(c) != std::string_view::npos; };
-  const bool has_words = row.find_first_not_of("0123456789+-.eE/ \t") != std::string_view::npos;
-  if (has(';')) return ';';
-  if (has('\t') && has_words && row.find(",\t") == std::string_view::npos) return '\t';
-  return has(',') ? ',' : ' ';
-}
-
-/// A spreadsheet's error value is a bad cell, and must not make its row vanish.
-bool is_comment(std::string_view line) {
-  constexpr std::array errors{"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
-  return line.find_first_of("#%") == 0 &&
-         std::ranges::none_of(errors, [&](const char* error) { return line.starts_with(error); });
-}
-
-std::string_view unquoted(std::string_view field) {
-  const bool is_quoted = field.size() >= 2 && field.starts_with('"') && field.ends_with('"');
-  return is_quoted ? field.substr(1, field.size() - 2) : field;
-}
-
-template <class Number>
-std::optional<Number> to_number(std::string_view text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
-  Number value{};
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
+/// "FromNodeId" and "source_id" are headings like "from" and "source".
+std::string heading(std::string_view field) {
+  std::string word = folded(field);
+  for (const std::string_view suffix : {"id", "node"}) {
+    if (word.ends_with(suffix)) word.resize(word.size() - suffix.size());
+  }
+  return word;
 }
 
 }  // namespace
-
-std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
-  return text;
-}
 
 void split_at(char separator, std::string_view text, Fields& fields) {
   fields.clear();
@@ -78,20 +58,45 @@ void split_at_spaces(std::string_view text, Fields& fields) {
   }
 }
 
-std::optional<u64> to_integer(std::string_view text) { return to_number<u64>(text); }
-
 std::optional<double> to_real(std::string_view text) {
   const auto value = to_number<double>(text);
   return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = static_cast<char>(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+  return lower;
+}
+
+std::string folded(std::string_view text) {
+  std::string word = lower_case(text);
+  std::erase_if(word, [](unsigned char c) { return c < 128 && std::isalnum(c) == 0; });
+  return word;
+}
+
 bool is_column_name(std::string_view field) {
-  constexpr std::array<std::string_view, 12> names{"source", "target", "from",  "to",
-                                                   "src",    "dst",    "node1", "node2",
-                                                   "id1",    "id2",    "head",  "tail"};
-  return std::ranges::any_of(names, [&](std::string_view name) {
-    return std::ranges::equal(field, name, {}, [](unsigned char c) { return std::tolower(c); });
+  return std::ranges::any_of(end_names, [word = heading(field)](const auto& names) {
+    return word == names.first || word == names.second;
   });
+}
+
+std::optional<std::pair<std::size_t, std::size_t>> end_columns(const Fields& header) {
+  for (const auto& [first, second] : end_names) {
+    const auto u = std::ranges::find(header, first, heading);
+    const auto v = std::ranges::find(header, second, heading);
+    if (u != header.end() && v != header.end()) {
+      return std::pair(std::min(u, v) - header.begin(), std::max(u, v) - header.begin());
+    }
+  }
+  return std::nullopt;
+}
+
+bool is_missing(std::string_view field) {
+  constexpr auto words =
+      std::to_array<std::string_view>({"NA", "N/A", "n/a", "NaN", "nan", "NULL", "#DIV/0!", "#N/A",
+                                       "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"});
+  return std::ranges::find(words, field) != words.end();
 }
 
 std::string in_quotes(std::string_view text) {
@@ -124,61 +129,6 @@ double parse_real(std::string_view what, std::string_view text, double above, do
                                  above, below, in_quotes(text)));
   }
   return *value;
-}
-
-LineReader::LineReader(std::string path) : path_(std::move(path)) {
-  const std::ifstream file(path_, std::ios::binary);
-  if (!file || std::filesystem::is_directory(path_)) {
-    throw InputError(fmt::format("cannot read {}: {}", path_,
-                                 std::generic_category().message(file ? EISDIR : errno)));
-  }
-  text_ = (std::ostringstream() << file.rdbuf()).str();
-  if (text_.find('\0') != std::string::npos) {
-    throw InputError(fmt::format("{} is not UTF-8 text; is it compressed, or UTF-16?", path_));
-  }
-  rewind();
-}
-
-std::optional<std::string_view> LineReader::next() {
-  const std::string_view text = text_;
-  while (offset_ < text.size()) {
-    const char* begin = text.begin() + offset_;
-    const char* end =
-        std::find_if(begin, text.end(), [](char c) { return c == '\n' || c == '\r'; });
-    offset_ = end - text.begin();
-    offset_ += text.substr(offset_).starts_with("\r\n") ? 2 : 1;
-    ++line_number_;
-    if (const auto line = trimmed({begin, end}); !line.empty()) return line;
-  }
-  return std::nullopt;
-}
-
-void LineReader::rewind() {
-  offset_ = text_.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
-  line_number_ = 0;
-}
-
-const Fields& FieldReader::next() {
-  while (const auto line = lines_.next()) {
-    line_ = *line;
-    if (is_comment(line_)) continue;
-    const auto row =
-        trimmed(line_.substr(0, std::min(line_.find_first_of(terminators_), line_.find(" #"))));
-    if (separator_ == 0) separator_ = separator_of(row);
-    if (separator_ == ' ') {
-      split_at_spaces(row, fields_);
-    } else {
-      split_at(separator_, row, fields_);
-    }
-    std::ranges::transform(fields_, fields_.begin(), unquoted);
-    if (!std::ranges::all_of(fields_, &std::string_view::empty)) return fields_;
-  }
-  fields_.clear();
-  return fields_;
-}
-
-InputError LineReader::error(std::string_view message) const {
-  return InputError{fmt::format("{}, line {}: {}", path_, line_number_, message)};
 }
 
 }  // namespace taumix

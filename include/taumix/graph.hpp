@@ -80,8 +80,8 @@ std::vector<GraphFamily> graph_families();
 /// Whether the graph that `source` names depends on a seed.
 bool is_random_family(std::string_view source);
 
-/// A family such as "torus:16x16", or the path of a DIMACS file or an edge list. Random families
-/// depend on `seed` alone, on every platform. Throws InputError.
-Graph load_graph(const std::string& source, u64 seed = 1);
+/// A family such as "torus:16x16", the path of a file, or "-" for standard input. Random families
+/// depend on `seed` alone, on every platform. `format` is as for --graph-format. Throws InputError.
+Graph load_graph(const std::string& source, u64 seed = 1, std::string_view format = "auto");
 
 }  // namespace taumix

@@ -11,6 +11,7 @@
 
 #include "taumix/graph.hpp"
 #include "taumix/portable.hpp"
+#include "taumix/transitions.hpp"
 
 namespace taumix {
 
@@ -24,7 +25,10 @@ struct OptionInfo {
   std::string_view fallback = {};  // NOLINT(readability-redundant-member-init): empty if required
 };
 
-inline constexpr OptionInfo graph_option{"graph", "GRAPH", "a file, or a family like torus:16x16"};
+inline constexpr OptionInfo graph_option{
+    "graph", "GRAPH", "a file, - for standard input, or a family like torus:16x16"};
+inline constexpr OptionInfo graph_format_option{
+    "graph-format", "F", "dimacs, edge-list, matrix-market, metis or graph6", "auto"};
 inline constexpr OptionInfo graph_seed_option{"graph-seed", "S", "seed of a random family", "1"};
 
 /// "-n" or "--colors".
@@ -36,8 +40,9 @@ class Parameters {
   using Value = std::variant<u64, double, bool, std::string>;
   using Values = std::map<std::string, Value, std::less<>>;
 
-  /// A graph that is given here takes the place of the graph option.
-  Parameters(std::span<const OptionInfo> known, Options given, std::shared_ptr<const Graph> graph);
+  /// A graph or a matrix that is given here takes the place of the option that names one.
+  Parameters(std::span<const OptionInfo> known, Options given, std::shared_ptr<const Graph> graph,
+             std::shared_ptr<const RawMatrix> matrix = {});
 
   /// `why` explains a range that the name does not.
   u32 integer(std::string_view name, u32 least, u32 most, std::string_view why = {});
@@ -48,6 +53,8 @@ class Parameters {
   bool flag(std::string_view name);
   std::shared_ptr<const Graph> graph();
   std::string graph_name() const;
+  /// Null unless the constructor was given one.
+  const RawMatrix* given_matrix() const { return matrix_.get(); }
 
   const Values& values() const { return values_; }
 
@@ -57,6 +64,7 @@ class Parameters {
   std::span<const OptionInfo> known_;
   Options given_;
   std::shared_ptr<const Graph> graph_;
+  std::shared_ptr<const RawMatrix> matrix_;
   Values values_;
 };
 

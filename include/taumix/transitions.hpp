@@ -9,6 +9,21 @@
 
 namespace taumix {
 
+inline constexpr u64 max_matrix_states = 100'000'000;
+inline constexpr u64 max_matrix_entries = 2'000'000'000;
+
+/// A matrix as its owner has it, before any check. It is treated as a file's would be.
+struct RawMatrix {
+  struct Cell {
+    u32 row, column;
+    double value;
+  };
+
+  u64 rows = 0, columns = 0;
+  std::vector<Cell> cells;  // in any order; zeros may be left out, and repeats add up
+  std::vector<std::string> row_labels, column_labels;  // either or both may be empty
+};
+
 struct Entry {
   u32 column;
   double probability;

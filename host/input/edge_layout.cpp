@@ -1,0 +1,194 @@
+#include "host/input/edge_layout.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+#include <tuple>
+#include <unordered_map>
+
+namespace taumix {
+namespace {
+
+bool names_weights(std::string_view heading) {
+  return folded(heading).find("weight") != std::string::npos;
+}
+
+bool names_an_index(std::string_view heading) {
+  const std::string word = folded(heading);
+  return word.empty() || word == "id" || word == "index" || word == "edge" || word == "edgeid";
+}
+
+/// Such as "V1" and "V2".
+bool are_a_pair(std::string_view a, std::string_view b) {
+  return a.substr(0, a.size() - 1) == b.substr(0, b.size() - 1);
+}
+
+/// Sets the columns of the ends if `first` is a header: it has their usual names, or text above
+/// numbers.
+bool find_header(const Fields& first, const Fields& second, EdgeLayout& layout) {
+  if (const auto ends = end_columns(first)) {
+    std::tie(layout.u, layout.v) = *ends;
+    layout.ends_are_named = true;
+    return true;
+  }
+  const std::size_t u = first.size() > 2 && names_an_index(first[0]) ? 1 : 0;
+  const bool counts_columns = first == Fields{"", "0", "1"};  // as pandas does, for lack of names
+  const auto is_above_number = [&](std::size_t i) {
+    const bool is_text = !first[i].empty() && !is_number(first[i]) && !is_missing(first[i]);
+    return (is_text || counts_columns) && i < second.size() && is_number(second[i]);
+  };
+  if (!is_above_number(u) || !is_above_number(u + 1)) return false;
+  layout.u = u;
+  layout.v = u + 1;
+  return true;
+}
+
+/// What is doubtful about the columns; empty if nothing is.
+std::string_view doubt_about(const Fields& first, const EdgeLayout& layout) {
+  if (layout.ends_are_named || first[layout.u].empty()) return {};
+  const bool numeric = is_number(first[0]) && is_number(first[1]);
+  if (!layout.has_header && layout.skipped_rows > 0 && !numeric) {
+    return "the line above is a title or half an edge";
+  }
+  if (first.size() <= layout.v + 1) return {};
+  const std::string_view third = first[layout.v + 1];
+  const bool is_clear = layout.has_header
+                            ? names_weights(third) || are_a_pair(first[layout.u], first[layout.v])
+                            : numeric || is_number(third.substr(0, third.find(','))) ||
+                                  third.starts_with(attributes_begin);
+  return is_clear ? "" : "cannot tell which columns hold the vertices";
+}
+
+/// Whether the last columns are a square of numbers that is symmetric, all 0 and 1, or hollow.
+bool is_adjacency_matrix(FieldReader& reader, std::size_t n) {
+  std::vector<double> cells;
+  for (std::size_t row = 0; row < n; ++row) {
+    const Fields& fields = reader.next();
+    if (fields.size() < n) return false;
+    for (const std::string_view field : std::span(fields).last(n)) {
+      const auto value = to_real(field);
+      if (!value) return false;
+      cells.push_back(*value);
+    }
+  }
+  bool symmetric = true;
+  bool hollow = true;
+  for (std::size_t i = 0; i < n; ++i) {
+    hollow &= cells[i * n + i] == 0;
+    for (std::size_t j = 0; j < i; ++j) symmetric &= cells[i * n + j] == cells[j * n + i];
+  }
+  return symmetric || hollow ||
+         std::ranges::all_of(cells, [](double x) { return x == 0 || x == 1; });
+}
+
+/// Whether the rows are those of the vertices in turn, each with a third vertex for its "weight".
+bool is_adjacency_list(FieldReader& reader, u64 rows) {
+  std::optional<u64> base;
+  for (u64 row = 0; row < rows; ++row) {
+    const Fields& fields = reader.next();
+    if (row == 0) base = to_integer(fields[0]);
+    const auto third = fields.size() > 2 ? to_integer(fields[2]) : std::nullopt;
+    if (!base || !third || to_integer(fields[0]) != *base + row || *third - *base >= rows ||
+        fields[2] == fields[0] || fields[2] == fields[1]) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/// Many programs write "VERTICES EDGES" or "ROWS COLUMNS ENTRIES" first.
+bool reads_as_counts(const Fields& first, u64 rows, const Graph& graph) {
+  const auto vertices = to_integer(first[0]);
+  const bool counts_edges =
+      to_integer(first[1]) == rows - 1 ||
+      (first.size() == 3 && first[0] == first[1] && to_integer(first[2]) == rows - 1);
+  if (!vertices || !counts_edges || rows < 2) return false;
+  // The line itself may have added two vertices, each of degree 1 at most.
+  const auto& labels = graph.labels();
+  u64 added = 0;
+  for (const std::string_view end : {first[0], first[1]}) {
+    const u64 v = labels.empty() ? to_integer(end).value_or(0)
+                                 : std::ranges::find(labels, end) - labels.begin();
+    added += u64{v < graph.vertex_count() && graph.degree(static_cast<u32>(v)) <= 1};
+  }
+  return graph.vertex_count() <= *vertices + added;
+}
+
+/// A name that ends one edge only, and is another's but for capitals or a final period.
+void refuse_misspelt_names(const LineReader& lines, const Graph& graph) {
+  std::unordered_map<std::string, u32> spellings;
+  for (u32 v = 0; v < graph.labels().size(); ++v) {
+    const std::string_view name = graph.labels()[v];
+    if (name.size() < 2 || to_integer(name)) continue;
+    const std::string key = lower_case(name.substr(0, name.size() - (name.ends_with('.') ? 1 : 0)));
+    const u32 other = spellings.try_emplace(key, v).first->second;
+    if (other != v && std::min(graph.degree(v), graph.degree(other)) == 1) {
+      throw lines.file_error(fmt::format("{} and {} may be one vertex; {}",
+                                         in_quotes(graph.labels()[other]), in_quotes(name),
+                                         if_edge_list));
+    }
+  }
+}
+
+}  // namespace
+
+EdgeLayout find_edge_layout(LineReader lines, bool certain) {
+  FieldReader reader(lines, attributes_begin);
+  EdgeLayout layout;
+  Fields first = reader.next();
+  for (; first.size() == 1 && !is_number(first[0]); ++layout.skipped_rows) first = reader.next();
+  if (first.empty()) {
+    throw InputError(fmt::format(
+        "{} holds no edges: no line has two fields between spaces, tabs, commas or semicolons",
+        lines.path()));
+  }
+  layout.columns = first.size();
+  if (first.size() == 1) return layout;
+
+  const LineReader at_first = lines;
+  if (first[0] == "e" && first.size() > 2 && to_integer(first[1]) && !certain) {
+    throw lines.error("a DIMACS edge needs a header above it, such as 'p edge 11 20'");
+  }
+  layout.has_header = find_header(first, reader.next(), layout);
+  if (const auto doubt = doubt_about(first, layout); !doubt.empty() && !certain) {
+    throw at_first.error(
+        fmt::format("{}; head their columns source and target, and begin a title with #; {}", doubt,
+                    if_edge_list));
+  }
+  layout.first_ends = {std::string(first[layout.u]), std::string(first[layout.v])};
+  layout.skipped_rows += layout.has_header ? 1 : 0;
+  const auto named = std::ranges::find_if(first, names_weights);
+  layout.weight = layout.has_header && named != first.end() ? named - first.begin() : layout.v + 1;
+  return layout;
+}
+
+void refuse_look_alikes(LineReader lines, const EdgeLayout& layout, u64 rows, const Graph& graph) {
+  refuse_misspelt_names(lines, graph);
+  if (layout.ends_are_named) return;
+  const auto refuse_if = [&](const auto& looks_alike, std::string_view what) {
+    lines.rewind();
+    FieldReader reader(lines, attributes_begin);
+    for (std::size_t row = 0; row < layout.skipped_rows; ++row) reader.next();
+    if (looks_alike(reader)) throw lines.file_error(fmt::format("{}; {}", what, if_edge_list));
+  };
+  if (rows > 2 && (rows == layout.columns || rows + 1 == layout.columns)) {
+    refuse_if([&](FieldReader& reader) { return is_adjacency_matrix(reader, rows); },
+              "this may be an adjacency matrix, which taumix reads as Matrix Market");
+  }
+  if (layout.has_header) return;
+  refuse_if([&](FieldReader& reader) { return is_adjacency_list(reader, rows); },
+            "this may be an adjacency list, which taumix reads as METIS");
+  refuse_if([&](FieldReader& reader) { return reads_as_counts(reader.next(), rows, graph); },
+            "the first row may be the counts of vertices and edges, to be written 'p edge VERTICES "
+            "EDGES'");
+  // Named vertices are numbered as they appear, so that the first row's are 0 and 1.
+  refuse_if(
+      [&](FieldReader& /*reader*/) {
+        return std::ranges::none_of(layout.first_ends, is_number) && graph.max_degree() > 1 &&
+               graph.degree(0) == 1 && graph.degree(1) == 1 && graph.neighbors(0)[0] == 1;
+      },
+      "the first row touches no other edge and may be a header, to be written source and target");
+}
+
+}  // namespace taumix

@@ -1,0 +1,123 @@
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <map>
+#include <mutex>
+#include <system_error>
+
+#include "host/input/huge_pages.hpp"
+#include "host/input/memory_limit.hpp"
+#include "host/input/text.hpp"
+
+namespace taumix {
+namespace {
+
+using Text = std::shared_ptr<const std::string>;
+
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+constexpr std::string_view standard_input = "-";
+
+InputError unreadable(const std::string& path) {
+  const std::string cause = std::generic_category().message(errno);
+  return InputError{fmt::format("cannot read {}: {}", source_name(path), cause)};
+}
+
+Text read_all(std::FILE* file, const std::string& path, std::size_t expected_size) {
+  std::string text;
+  std::string block(std::size_t{1} << 16, 0);
+  while (std::feof(file) == 0) {
+    const std::string_view part(block.data(), std::fread(block.data(), 1, block.size(), file));
+    if (std::ferror(file) != 0) throw unreadable(path);
+    if (part.find('\0') != std::string_view::npos) {
+      throw InputError(fmt::format("{} is not UTF-8 text; is it compressed, a workbook, or UTF-16?",
+                                   source_name(path)));
+    }
+    if (const std::size_t size = text.size() + part.size(); size > text.capacity()) {
+      const std::size_t room = size > expected_size ? 2 * size : expected_size;
+      require_memory(static_cast<double>(room), "reading " + source_name(path));
+      reserve_in_huge_pages(text, room);
+    }
+    text += part;
+  }
+  return std::make_shared<const std::string>(std::move(text));
+}
+
+Text read_file(const std::string& path, std::size_t expected_size) {
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
+                                                             std::fclose);
+  if (!file) throw unreadable(path);
+  return read_all(file.get(), path, expected_size);
+}
+
+Text text_of(const std::string& path) {
+  std::error_code not_regular;
+  const std::size_t size = std::filesystem::file_size(path, not_regular);
+  if (path != standard_input && !not_regular) return read_file(path, size);
+
+  static std::mutex mutex;
+  static std::map<std::string, Text> pipes;
+  const std::scoped_lock lock(mutex);
+  Text& kept = pipes[path];
+  if (!kept) kept = path == standard_input ? read_all(stdin, path, 0) : read_file(path, 0);
+  return kept;
+}
+
+}  // namespace
+
+std::string source_name(const std::string& path) {
+  return path == standard_input ? "standard input" : path;
+}
+
+LineReader::LineReader(const std::string& path) : path_(source_name(path)), text_(text_of(path)) {
+  rewind();
+}
+
+LineReader::LineReader(std::string name, std::string text)
+    : path_(std::move(name)), text_(std::make_shared<const std::string>(std::move(text))) {
+  rewind();
+}
+
+std::optional<std::string_view> LineReader::next_untrimmed() {
+  if (offset_ >= text().size()) return std::nullopt;
+  const std::string_view rest = text().substr(offset_);
+  const std::size_t length = std::strcspn(text_->c_str() + offset_, "\r\n");
+  offset_ += length + (rest.substr(length).starts_with("\r\n") ? 2 : 1);
+  ++line_number_;
+  return rest.substr(0, length);
+}
+
+std::optional<std::string_view> LineReader::next() {
+  while (const auto untrimmed = next_untrimmed()) {
+    if (const auto line = trimmed(*untrimmed); !line.empty()) return line;
+  }
+  return std::nullopt;
+}
+
+void LineReader::rewind() {
+  offset_ = text().starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
+  line_number_ = 0;
+}
+
+InputError LineReader::error(std::string_view message) const {
+  if (line_number_ == 0) return file_error(message);
+  return InputError{fmt::format("{}, line {}: {}", path_, line_number_, message)};
+}
+
+InputError LineReader::file_error(std::string_view message) const {
+  return InputError{fmt::format("{}: {}", path_, message)};
+}
+
+u32 read_index(const LineReader& lines, std::string_view what, std::string_view field, u64 first,
+               u64 count) {
+  const auto number = to_integer(field);
+  if (!number || *number < first || *number - first >= count) {
+    throw lines.error(fmt::format("{} {} is not from {} to {}", what, in_quotes(field), first,
+                                  first + count - 1));
+  }
+  return static_cast<u32>(*number - first);
+}
+
+}  // namespace taumix
