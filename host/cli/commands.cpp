@@ -20,7 +20,8 @@ std::optional<std::string> take(Options& options, const std::string& name) {
 
 Outputs outputs_of(const Arguments& arguments) {
   Options given = arguments.outputs;
-  return Outputs({take(given, "out"), take(given, "csv"), take(given, "plot"), given.contains("force")});
+  return Outputs(
+      {take(given, "out"), take(given, "csv"), take(given, "plot"), given.contains("force")});
 }
 
 bool wants_json(const Arguments& arguments) { return arguments.outputs.contains("json"); }
@@ -126,13 +127,16 @@ int run(const Arguments& arguments) {
 
 int scale(const Arguments& arguments) {
   StudyRequest request{arguments.chain, arguments.options, arguments.over, 1, arguments.cluster};
-  request.graphs = static_cast<u32>(parse_integer("--graphs", take(request.options, "graphs").value_or("1"), 1, max_study_runs));
+  request.graphs = static_cast<u32>(
+      parse_integer("--graphs", take(request.options, "graphs").value_or("1"), 1, max_study_runs));
   const auto print_point = [&](const Study& study, std::size_t curve, std::size_t point) {
     if (!wants_json(arguments)) print(to_text(study, curve, point));
   };
   return answer(
       arguments,
-      [&](const Outputs& outputs) { return outputs.scale(request, Terminal(arguments).observer(), print_point); },
+      [&](const Outputs& outputs) {
+        return outputs.scale(request, Terminal(arguments).observer(), print_point);
+      },
       true);
 }
 

@@ -28,8 +28,8 @@ std::string list_text() {
     text += fmt::format("  {:<18} {}\n", pattern, summary);
   }
   const GpuStatus gpu = gpu_status();
-  return text + fmt::format("\nBack ends\n  cpu   {}\n  cuda  {}{}{}\n  mpi   {}\n", cpu_description(),
-                            gpu.usable ? "" : "unavailable: ", gpu.description,
+  return text + fmt::format("\nBack ends\n  cpu   {}\n  cuda  {}{}{}\n  mpi   {}\n",
+                            cpu_description(), gpu.usable ? "" : "unavailable: ", gpu.description,
                             gpu.count > 1 ? fmt::format(", and {} more", gpu.count - 1) : "",
                             has_mpi() ? "built in" : "unavailable: taumix was built without MPI");
 }

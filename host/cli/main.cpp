@@ -49,7 +49,8 @@ int main(int argc, char** argv) {
   using namespace taumix::cli;
   catch_signals();
   return exit_status_of([&] {
-    if (std::count(argv, argv + argc, std::string_view("--mpi")) == 0) return dispatch(argc, argv, nullptr);
+    if (std::count(argv, argv + argc, std::string_view("--mpi")) == 0)
+      return dispatch(argc, argv, nullptr);
     return with_mpi([&](taumix::Cluster& cluster) { return play_part(cluster, argc, argv); });
   });
 }

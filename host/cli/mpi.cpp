@@ -32,7 +32,8 @@ class MpiCluster final : public Cluster {
   Place place_on_machine() const override { return place_on_machine_; }
 
   void send(u32 rank, const std::vector<u8>& bytes) override {
-    MPI_Send(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, static_cast<int>(rank), 0, MPI_COMM_WORLD);
+    MPI_Send(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, static_cast<int>(rank), 0,
+             MPI_COMM_WORLD);
   }
 
   std::optional<Message> receive() override {
@@ -46,7 +47,8 @@ class MpiCluster final : public Cluster {
     int size = 0;
     MPI_Get_count(&status, MPI_BYTE, &size);
     Message message{static_cast<u32>(status.MPI_SOURCE), std::vector<u8>(size)};
-    MPI_Recv(message.bytes.data(), size, MPI_BYTE, status.MPI_SOURCE, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    MPI_Recv(message.bytes.data(), size, MPI_BYTE, status.MPI_SOURCE, 0, MPI_COMM_WORLD,
+             MPI_STATUS_IGNORE);
     return message;
   }
 

@@ -44,7 +44,9 @@ std::vector<Command> commands() {
       threads,
       {"shard", "I/K", "run share I of K, from 0, for taumix merge"}};
   std::vector<OptionInfo> scale_options{
-      {"over", "NAME=VALUES", "such as L=8,16 or n=16..1024:x2 or b=0.1..0.4:+0.05, for {NAME} in any option; a second gives a curve for each value"},
+      {"over", "NAME=VALUES",
+       "such as L=8,16 or n=16..1024:x2 or b=0.1..0.4:+0.05, for {NAME} in any option; a second "
+       "gives a curve for each value"},
       {"graphs", "K", "random graphs for each point", "1"}};
   scale_options.insert(scale_options.end(), run_options.begin(), run_options.end());
 
@@ -54,21 +56,41 @@ std::vector<Command> commands() {
   const OptionInfo plot{"plot", "FILE", "also draw an .svg figure or an .html page"};
   const OptionInfo force{"force", "", "replace a file that holds something else"};
   const std::vector<OptionInfo> run_outputs{
-      json, {"out", "FILE", "save the JSON as the work goes, and continue from it"}, csv, plot, force,
-      {"mpi", "", "share the pairs among the ranks of mpirun or srun"}};
+      json,  {"out", "FILE", "save the JSON as the work goes, and continue from it"}, csv, plot,
+      force, {"mpi", "", "share the pairs among the ranks of mpirun or srun"}};
 
-  return {
-      {"run", "bound a mixing time, or time one pair of starts", Takes::Chain, run_options, run_outputs, run},
-      {"scale", "the same over a range of sizes or parameters, with a growth law", Takes::Chain, scale_options, run_outputs, scale},
-      {"exact", "solve a chain of up to 5,040 states", Takes::Chain,
-       {{"from", "STATE", "the start; by default the worst"}, eps, threads}, {json, out, csv, plot, force}, exact},
-      {"check", "test a method on a chain of up to 1,024 states", Takes::Chain,
-       {{"method", "M", "the coupling or certificate to test"},
-        {"metric", "D", "hamming, over all pairs; or moves, over adjacent ones", "hamming"}, eps, threads},
-       {json, out, force}, check},
-      {"merge", "join the shards of a run or a study", Takes::Files, {}, {json, out, csv, plot, force}, merge},
-      {"report", "print saved results again, or draw them together", Takes::Files, {}, {json, csv, plot, force}, report},
-      {"list", "show chains, methods, graphs and back ends", Takes::Nothing, {}, {json}, list}};
+  return {{"run", "bound a mixing time, or time one pair of starts", Takes::Chain, run_options,
+           run_outputs, run},
+          {"scale", "the same over a range of sizes or parameters, with a growth law", Takes::Chain,
+           scale_options, run_outputs, scale},
+          {"exact",
+           "solve a chain of up to 5,040 states",
+           Takes::Chain,
+           {{"from", "STATE", "the start; by default the worst"}, eps, threads},
+           {json, out, csv, plot, force},
+           exact},
+          {"check",
+           "test a method on a chain of up to 1,024 states",
+           Takes::Chain,
+           {{"method", "M", "the coupling or certificate to test"},
+            {"metric", "D", "hamming, over all pairs; or moves, over adjacent ones", "hamming"},
+            eps,
+            threads},
+           {json, out, force},
+           check},
+          {"merge",
+           "join the shards of a run or a study",
+           Takes::Files,
+           {},
+           {json, out, csv, plot, force},
+           merge},
+          {"report",
+           "print saved results again, or draw them together",
+           Takes::Files,
+           {},
+           {json, csv, plot, force},
+           report},
+          {"list", "show chains, methods, graphs and back ends", Takes::Nothing, {}, {json}, list}};
 }
 
 constexpr const char* examples = R"(Examples:
@@ -85,8 +107,8 @@ constexpr const char* examples = R"(Examples:
 Exit status: 0 answered, 1 failed, 2 bad usage or input, 3 no answer for some eps.)";
 
 /// Values stay text here, so that every one is checked, and reported on, in the same way.
-void add_options(CLI::App& command, std::span<const OptionInfo> infos, const char* group, Options& given,
-                 Arguments& arguments) {
+void add_options(CLI::App& command, std::span<const OptionInfo> infos, const char* group,
+                 Options& given, Arguments& arguments) {
   for (const OptionInfo& info : infos) {
     const std::string name(info.name);
     const std::string help = info.fallback.empty()
@@ -101,7 +123,8 @@ void add_options(CLI::App& command, std::span<const OptionInfo> infos, const cha
     };
     CLI::Option* option =
         info.placeholder.empty()
-            ? command.add_flag_callback(dashed(name), [store] { store(""); }, help)
+            ? command.add_flag_callback(
+                  dashed(name), [store] { store(""); }, help)
             : command.add_option(dashed(name))->description(help)->take_all()->each(store);
     option->type_name(std::string(info.placeholder))->group(group);
   }
@@ -114,7 +137,8 @@ void add_command(CLI::App& app, const Command& command, Arguments& arguments) {
   };
   CLI::App& parser = *app.add_subcommand(command.name, command.summary);
   add_own_options(parser);
-  if (command.takes == Takes::Files) parser.add_option("FILE", arguments.files, "as --out wrote them")->type_name("");
+  if (command.takes == Takes::Files)
+    parser.add_option("FILE", arguments.files, "as --out wrote them")->type_name("");
   if (command.takes != Takes::Chain) {
     parser.footer("");
     return;
@@ -124,7 +148,8 @@ void add_command(CLI::App& app, const Command& command, Arguments& arguments) {
     chain.group("Chains")->parse_complete_callback([&] { arguments.chain = type.name; });
     add_options(chain, type.options, "The chain", arguments.options, arguments);
     add_own_options(chain);
-    chain.footer(fmt::format("Methods:\n{}\nExample:\n  taumix run {} {}", method_table(type), type.name, type.example));
+    chain.footer(fmt::format("Methods:\n{}\nExample:\n  taumix run {} {}", method_table(type),
+                             type.name, type.example));
   }
 }
 
@@ -148,15 +173,17 @@ int dispatch(int argc, char** argv, Cluster* cluster) {
   }
 
   const std::vector<std::string> extras = app.remaining(true);
-  const auto command = std::ranges::find_if(known, [&](const Command& c) { return app.got_subcommand(c.name); });
+  const auto command =
+      std::ranges::find_if(known, [&](const Command& c) { return app.got_subcommand(c.name); });
   const bool has_command = command != known.end();
   if (has_command && command->takes == Takes::Chain && arguments.chain.empty()) {
     chain_type(extras.empty() ? "" : extras.front());
   }
   if (!extras.empty()) {
-    const std::string topic = has_command ? fmt::format(" {} {}", command->name, arguments.chain) : "";
-    throw InputError(fmt::format("{} is not expected here; see {} --help", in_quotes(extras.front()),
-                                 trimmed("taumix" + topic)));
+    const std::string topic =
+        has_command ? fmt::format(" {} {}", command->name, arguments.chain) : "";
+    throw InputError(fmt::format("{} is not expected here; see {} --help",
+                                 in_quotes(extras.front()), trimmed("taumix" + topic)));
   }
   if (has_command) return command->perform(arguments);
   std::cerr << app.help();

@@ -39,13 +39,16 @@ std::string progress_line(const Progress& progress, double seconds) {
 
 void ProgressBar::update(const Progress& progress) {
   const auto now = Clock::now();
-  if (progress.stage != last_.stage || progress.point != last_.point || progress.finished < last_.finished) stage_start_ = now;
+  if (progress.stage != last_.stage || progress.point != last_.point ||
+      progress.finished < last_.finished)
+    stage_start_ = now;
   last_ = progress;
   if (now - created_ < quiet_start || isatty(STDERR_FILENO) == 0) return;
 
   const std::chrono::duration<double> elapsed = now - stage_start_;
   on_screen = true;
-  write_to_terminal(fmt::format("\r{}{}{}", progress.point.empty() ? "" : progress.point + ": ", progress_line(progress, elapsed.count()), clear_to_end));
+  write_to_terminal(fmt::format("\r{}{}{}", progress.point.empty() ? "" : progress.point + ": ",
+                                progress_line(progress, elapsed.count()), clear_to_end));
 }
 
 void ProgressBar::erase() {

@@ -26,9 +26,11 @@ Json domination_json(const std::optional<Domination>& domination) {
 NamedPair read_pair(const Json& json) { return {json.at("x"), json.at("y")}; }
 
 Domination read_domination(const Json& json) {
-  Domination read{json.at("survival"), json.at("dbar"), read_optional<u64>(json.at("first_failure"))};
-  expect(read.survival.size() == read.dbar.size() && read.first_failure.value_or(0) < read.dbar.size(),
-         "the certificate's curves do not match");
+  Domination read{json.at("survival"), json.at("dbar"),
+                  read_optional<u64>(json.at("first_failure"))};
+  expect(
+      read.survival.size() == read.dbar.size() && read.first_failure.value_or(0) < read.dbar.size(),
+      "the certificate's curves do not match");
   return read;
 }
 
@@ -39,21 +41,21 @@ std::string to_json(const CheckResult& result) {
   Json bounds = Json::array();
   for (const auto& [eps, steps] : result.bounds)
     bounds.push_back({{"eps", eps}, {"path_coupling", or_null(steps)}});
-  return dump(sealed(
-      "check", result.request, result.chain,
-      {{"method", result.method.name},
-       {"method_kind", name_of(result.method.kind)},
-       {"states", result.states},
-       {"passed", result.passed()},
-       {"marginals", result.method.has_starts() ? Json(!result.witness) : Json()},
-       {"witness", witness_json(result.witness)},
-       {"metric", name_of(result.metric)},
-       {"disconnected", result.is_disconnected()},
-       {"beta", contraction ? Json(contraction->beta) : Json()},
-       {"pair", contraction && contraction->pair ? pair_json(*contraction->pair) : Json()},
-       {"diameter", contraction ? Json(contraction->diameter) : Json()},
-       {"bounds", bounds},
-       {"certificate", domination_json(result.domination)}}));
+  return dump(
+      sealed("check", result.request, result.chain,
+             {{"method", result.method.name},
+              {"method_kind", name_of(result.method.kind)},
+              {"states", result.states},
+              {"passed", result.passed()},
+              {"marginals", result.method.has_starts() ? Json(!result.witness) : Json()},
+              {"witness", witness_json(result.witness)},
+              {"metric", name_of(result.metric)},
+              {"disconnected", result.is_disconnected()},
+              {"beta", contraction ? Json(contraction->beta) : Json()},
+              {"pair", contraction && contraction->pair ? pair_json(*contraction->pair) : Json()},
+              {"diameter", contraction ? Json(contraction->diameter) : Json()},
+              {"bounds", bounds},
+              {"certificate", domination_json(result.domination)}}));
 }
 
 CheckResult read_check(const Json& json) {
@@ -75,7 +77,8 @@ CheckResult read_check(const Json& json) {
   for (const Json& bound : json.at("bounds")) {
     result.bounds.push_back({read_eps(bound), read_optional<u64>(bound.at("path_coupling"))});
   }
-  if (!json.at("certificate").is_null()) result.domination = read_domination(json.at("certificate"));
+  if (!json.at("certificate").is_null())
+    result.domination = read_domination(json.at("certificate"));
   return result;
 }
 

@@ -59,7 +59,8 @@ Json parse(const std::string& path) {
   };
   Json json = Json::parse(file, is_shallow, false);
   if (json.is_discarded()) {
-    throw InputError(fmt::format("{} is not a result file, or was cut short: it is not whole JSON", path));
+    throw InputError(
+        fmt::format("{} is not a result file, or was cut short: it is not whole JSON", path));
   }
   if (!json.contains("format") || !json.contains("kind")) {
     throw InputError(fmt::format("{} is not a result file of taumix", path));
@@ -97,10 +98,12 @@ std::string dump(const Json& document) {
   std::vector<std::string> lines;
   for (const auto& item : document.items()) {
     std::vector<std::string> points;
-    if (item.key() == "points") std::ranges::transform(item.value(), std::back_inserter(points), compact);
+    if (item.key() == "points")
+      std::ranges::transform(item.value(), std::back_inserter(points), compact);
     lines.push_back(fmt::format("  \"{}\": {}", item.key(),
-                                points.empty() ? compact(item.value())
-                                               : fmt::format("[\n    {}]", fmt::join(points, ",\n    "))));
+                                points.empty()
+                                    ? compact(item.value())
+                                    : fmt::format("[\n    {}]", fmt::join(points, ",\n    "))));
   }
   return fmt::format("{{\n{}\n}}\n", fmt::join(lines, ",\n"));
 }
@@ -117,8 +120,9 @@ Document read_document(const Json& json) {
 Document load(const std::string& path) {
   const Json json = parse(path);
   if (json.at("format") != result_format) {
-    throw InputError(fmt::format("{} is not in result format {}, which this taumix reads; is it from a newer one?",
-                                 path, result_format));
+    throw InputError(fmt::format(
+        "{} is not in result format {}, which this taumix reads; is it from a newer one?", path,
+        result_format));
   }
   if (!json.contains("checksum") || json.at("checksum") != checksum_of(json)) {
     throw InputError(fmt::format("{} was edited or damaged: its checksum does not match", path));

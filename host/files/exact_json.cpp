@@ -30,7 +30,12 @@ std::string to_json(const ExactResult& result) {
 }
 
 ExactResult read_exact(const Json& json) {
-  ExactResult result{read_request(json), read_chain(json), json.at("state_names"), json.at("pi"), {}, {},
+  ExactResult result{read_request(json),
+                     read_chain(json),
+                     json.at("state_names"),
+                     json.at("pi"),
+                     {},
+                     {},
                      read_optional<std::string>(json.at("shortfall")).value_or("")};
   expect(result.stationary.empty() || result.stationary.size() == result.states.size(),
          "pi and the states differ in number");
@@ -42,8 +47,9 @@ ExactResult read_exact(const Json& json) {
   }
   for (const Json& bound : json.at("bounds")) {
     const auto time = read_optional<u64>(bound.at("exact"));
-    const auto start = !time ? result.states.begin()
-                             : std::ranges::find(result.states, read<std::string>(bound.at("slowest_start")));
+    const auto start =
+        !time ? result.states.begin()
+              : std::ranges::find(result.states, read<std::string>(bound.at("slowest_start")));
     expect(!time || start != result.states.end(), "a slowest start is no state");
     result.bounds.push_back({read_eps(bound), time, bound.at("approximate"),
                              static_cast<u32>(start - result.states.begin())});

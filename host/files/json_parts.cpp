@@ -76,14 +76,10 @@ Json chain_json(const Request& request, const ChainSummary& summary) {
   for (const auto& parameter : summary.parameters) {
     std::visit([&](const auto& value) { parameters[parameter.first] = value; }, parameter.second);
   }
-  Json chain{{"name", request.chain},
-             {"title", summary.title},
-             {"size", summary.size},
-             {"has_sweeps", summary.has_sweeps},
-             {"parameters", parameters},
-             {"hash", hex(summary.hash)},
-             {"remarks", Json::object()},
-             {"graph", nullptr}};
+  Json chain{{"name", request.chain},     {"title", summary.title},
+             {"size", summary.size},      {"has_sweeps", summary.has_sweeps},
+             {"parameters", parameters},  {"hash", hex(summary.hash)},
+             {"remarks", Json::object()}, {"graph", nullptr}};
   if (const auto& graph = summary.graph) {
     chain["graph"] = {{"vertices", graph->vertices},
                       {"edges", graph->edges},
@@ -101,13 +97,15 @@ Json chain_json(const Request& request, const ChainSummary& summary) {
 
 ChainSummary read_chain(const Json& document) {
   const Json& json = document.at("chain");
-  ChainSummary chain{json.at("title"), read<u32>(json.at("size")), json.at("has_sweeps"), {}, {}, {},
-                     read_hex(json.at("hash"))};
+  ChainSummary chain{
+      json.at("title"),         read<u32>(json.at("size")), json.at("has_sweeps"), {}, {}, {},
+      read_hex(json.at("hash"))};
   for (const auto& item : json.at("parameters").items()) {
     chain.parameters[item.key()] = read_value(item.value());
   }
   if (const Json& graph = json.at("graph"); !graph.is_null()) {
-    chain.graph = {read<u32>(graph.at("vertices")), read<u32>(graph.at("edges")),
+    chain.graph = {read<u32>(graph.at("vertices")),
+                   read<u32>(graph.at("edges")),
                    read<u32>(graph.at("max_degree")),
                    {read<u64>(graph.at("repeats_dropped")), read<u64>(graph.at("loops_dropped")),
                     read<bool>(graph.at("weights_dropped")) ? Weights::Unequal : Weights::None}};

@@ -28,7 +28,7 @@ fs::path resolved(const fs::path& path) {
 }  // namespace
 
 OutputFile::OutputFile(std::string option, std::string name)
- : option_(std::move(option)), name_(std::move(name)), path_(name_) {
+    : option_(std::move(option)), name_(std::move(name)), path_(name_) {
   std::error_code ignored;
   const fs::file_status status = fs::status(path_, ignored);
   if (name_.empty() || fs::is_directory(status) || !path_.has_filename()) {
@@ -57,7 +57,8 @@ bool OutputFile::replaces(const fs::path& other) const {
 void OutputFile::write(std::string_view contents) const {
   std::FILE* file = std::fopen((is_regular() ? draft_ : path_).c_str(), "wb");
   // Without the sync, a crash of the machine could leave the name on an empty file.
-  bool written = file != nullptr && std::fwrite(contents.data(), 1, contents.size(), file) == contents.size() &&
+  bool written = file != nullptr &&
+                 std::fwrite(contents.data(), 1, contents.size(), file) == contents.size() &&
                  std::fflush(file) == 0 && (!is_regular() || fsync(fileno(file)) == 0);
   if (file != nullptr) written = std::fclose(file) == 0 && written;
   if (written && (!is_regular() || std::rename(draft_.c_str(), path_.c_str()) == 0)) return;

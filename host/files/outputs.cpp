@@ -27,7 +27,8 @@ std::shared_ptr<const OutputFile> open(const char* option, const std::optional<s
 
 void spare(const OutputFile* output, const std::string& path) {
   if (output != nullptr && output->replaces(path)) {
-    throw InputError(fmt::format("{} would replace {}, which this command also uses", output->option(), path));
+    throw InputError(
+        fmt::format("{} would replace {}, which this command also uses", output->option(), path));
   }
 }
 
@@ -56,7 +57,8 @@ Kind merge_files(Kind merged, std::span<const std::string> paths) {
     try {
       merged = merge(std::move(merged), as<Kind>(load(path)));
     } catch (const Mismatch& error) {
-      throw InputError(fmt::format("cannot merge {} with the files before it: {}", path, error.what()));
+      throw InputError(
+          fmt::format("cannot merge {} with the files before it: {}", path, error.what()));
     }
   }
   return merged;
@@ -79,12 +81,14 @@ Outputs::Outputs(const OutputPaths& paths)
       plot_(open("--plot", paths.plot)),
       force_(paths.force) {
   if (plot_ && plot_->extension() != ".svg" && plot_->extension() != ".html") {
-    throw InputError(fmt::format("--plot must end in .svg or .html, and {} does not", plot_->name()));
+    throw InputError(
+        fmt::format("--plot must end in .svg or .html, and {} does not", plot_->name()));
   }
   for (const OutputFile* other : {csv_.get(), plot_.get()}) {
     if (out_) spare(other, out_->name());
     if (other != nullptr && !force_ && is_json(*other)) {
-      throw left_alone(fmt::format("{} holds JSON, which {} would replace", other->name(), other->option()));
+      throw left_alone(
+          fmt::format("{} holds JSON, which {} would replace", other->name(), other->option()));
     }
   }
   if (csv_) spare(plot_.get(), csv_->name());
@@ -132,7 +136,8 @@ auto Outputs::keep_saving(auto& work, const Observer& observer, const auto& run)
     } catch (const Error& error) {
       if (!std::exchange(is_failing, true)) notify(error.what());
     }
-    due = Clock::now() + std::max<Clock::duration>(between_saves, (Clock::now() - start) * wait_to_cost);
+    due = Clock::now() +
+          std::max<Clock::duration>(between_saves, (Clock::now() - start) * wait_to_cost);
   };
   const auto progress = [&](const Progress& now) {
     has_news = has_news || (now.stage != Stage::Pilot && out_ && out_->is_regular());
@@ -145,7 +150,8 @@ auto Outputs::keep_saving(auto& work, const Observer& observer, const auto& run)
   } catch (...) {
     if (has_news) save();
     if (has_news && !is_failing) {
-      notify(fmt::format("the finished work is in {}; the same command continues it", out_->name()));
+      notify(
+          fmt::format("the finished work is in {}; the same command continues it", out_->name()));
     }
     throw;
   }
@@ -164,11 +170,13 @@ Result Outputs::run(const Request& request, const Observer& observer) const {
 Study Outputs::scale(const StudyRequest& request, const Observer& observer,
                      const PointListener& listener) const {
   spare_inputs(request.options);
-  StudyRunner runner = with_saved<Study>([&](const Study* saved) { return StudyRunner(request, saved); });
+  StudyRunner runner =
+      with_saved<Study>([&](const Study* saved) { return StudyRunner(request, saved); });
   for (const Curve& curve : runner.result().curves) {
     for (const Point& point : curve.points) spare_inputs(to_options(point.runs.front().request));
   }
-  return keep_saving(runner, observer, [&](const Observer& saving) { runner.run(saving, listener); });
+  return keep_saving(runner, observer,
+                     [&](const Observer& saving) { runner.run(saving, listener); });
 }
 
 ExactResult Outputs::exact(const Request& request) const {
@@ -217,9 +225,11 @@ void Outputs::write(std::span<const Document> documents) const {
     }
   };
   if (documents.size() != 1 && (out_ || csv_)) throw InputError("--csv takes one result at a time");
-  attempt(out_, [&] { return std::visit([](const auto& each) { return to_json(each); }, documents[0]); });
+  attempt(out_,
+          [&] { return std::visit([](const auto& each) { return to_json(each); }, documents[0]); });
   attempt(csv_, [&] { return csv_of(documents[0]); });
-  attempt(plot_, [&] { return plot_->extension() == ".svg" ? to_svg(documents) : to_html(documents); });
+  attempt(plot_,
+          [&] { return plot_->extension() == ".svg" ? to_svg(documents) : to_html(documents); });
   if (failure) std::rethrow_exception(failure);
 }
 

@@ -39,8 +39,14 @@ Json lower_json(const std::optional<LowerCurve>& curve) {
 }
 
 LowerCurve read_lower(const Json& json) {
-  LowerCurve curve{json.at("statistic"), read<u32>(json.at("bins")), json.at("law"),
-                   read<u64>(json.at("horizon")), read<u64>(json.at("limit")), {}, {}, {}};
+  LowerCurve curve{json.at("statistic"),
+                   read<u32>(json.at("bins")),
+                   json.at("law"),
+                   read<u64>(json.at("horizon")),
+                   read<u64>(json.at("limit")),
+                   {},
+                   {},
+                   {}};
   for (const Json& runs : json.at("ensembles")) curve.ensembles.push_back(read_sample(runs));
   expect(curve.bins > 0 && curve.bins <= Probe::most_bins && curve.limit <= 4 * max_step_cap &&
              (curve.law.empty() ? curve.ensembles.size() == 2
@@ -105,7 +111,8 @@ std::vector<Bound> read_bounds(const Json& json) {
     bound.eps = read_eps(saved);
     bound.exact = read_optional<u64>(saved.at("exact"));
     for (const Json& theorem : saved.at("theorems")) {
-      bound.theorems.push_back({theorem.at("name"), theorem.at("formula"), read<u64>(theorem.at("steps"))});
+      bound.theorems.push_back(
+          {theorem.at("name"), theorem.at("formula"), read<u64>(theorem.at("steps"))});
     }
   }
   return bounds;
@@ -151,12 +158,14 @@ void expect_consistent(const Result& result) {
   const Sample& sample = result.sample;
   expect((sample.finished_pairs() - pairs_of(request.shard, request.pairs)).empty(),
          "it has pairs that were not asked for");
-  expect(sample.pairs() == 0 || (result.method && result.max_steps), "its pairs have no method or cap");
+  expect(sample.pairs() == 0 || (result.method && result.max_steps),
+         "its pairs have no method or cap");
   expect(sample.curve().empty() || sample.curve().back().time <= result.max_steps,
          "a meeting time is past the cap");
   expect(std::ranges::equal(result.bounds, eps_of(request), {}, &Bound::eps),
          "its bounds are not those asked for");
-  expect(result.merged_from >= 1 && result.merged_from <= max_shards && (request.lower || !result.lower),
+  expect(result.merged_from >= 1 && result.merged_from <= max_shards &&
+             (request.lower || !result.lower),
          "it contradicts its options");
 }
 
@@ -166,30 +175,30 @@ Json run_json(const Result& result, const Json& first_members) {
   const auto& method = result.method;
   const bool finished = result.standing == Standing::Finished;
   Json body = first_members;
-  body.update(Json{
-      {"stream_version", result.stream},
-      {"standing", name_of(result.standing)},
-      {"method", method ? Json(method->name) : Json()},
-      {"method_kind", method ? Json(name_of(kind_in_scope(*method, result.scope))) : Json()},
-      {"scope", name_of(result.scope)},
-      {"seed", result.request.seed},
-      {"pairs", result.sample.pairs()},
-      {"planned_pairs", result.request.pairs},
-      {"censored", result.sample.censored()},
-      {"max_steps", or_null(result.max_steps)},
-      {"lag", or_null(result.request.lag)},
-      {"confidence", result.request.confidence},
-      {"bounds", bounds_json(result.bounds)},
-      {"shortfall", or_null(result.shortfall)},
-      {"suggestions", suggestions_json(result.suggestions)},
-      {"summary", summary_json(finished ? summarize(result.sample) : Summary{})},
-      {"performance", performance_json(result.performance)},
-      {"input_hash", result.input_hash ? Json(hex(*result.input_hash)) : Json()},
-      {"defect", or_null(result.defect)},
-      {"obstacle", or_null(result.obstacle)},
-      {"pilot", pilot_json(result.pilot)},
-      {"merged_from", result.merged_from},
-      {"meeting_states", meeting_states_json(result)}});
+  body.update(
+      Json{{"stream_version", result.stream},
+           {"standing", name_of(result.standing)},
+           {"method", method ? Json(method->name) : Json()},
+           {"method_kind", method ? Json(name_of(kind_in_scope(*method, result.scope))) : Json()},
+           {"scope", name_of(result.scope)},
+           {"seed", result.request.seed},
+           {"pairs", result.sample.pairs()},
+           {"planned_pairs", result.request.pairs},
+           {"censored", result.sample.censored()},
+           {"max_steps", or_null(result.max_steps)},
+           {"lag", or_null(result.request.lag)},
+           {"confidence", result.request.confidence},
+           {"bounds", bounds_json(result.bounds)},
+           {"shortfall", or_null(result.shortfall)},
+           {"suggestions", suggestions_json(result.suggestions)},
+           {"summary", summary_json(finished ? summarize(result.sample) : Summary{})},
+           {"performance", performance_json(result.performance)},
+           {"input_hash", result.input_hash ? Json(hex(*result.input_hash)) : Json()},
+           {"defect", or_null(result.defect)},
+           {"obstacle", or_null(result.obstacle)},
+           {"pilot", pilot_json(result.pilot)},
+           {"merged_from", result.merged_from},
+           {"meeting_states", meeting_states_json(result)}});
   body["lower_curve"] = lower_json(result.lower);
   body["starts"] = starts_json(result.starts);
   append(body, sample_json(result.sample));
@@ -214,7 +223,8 @@ Result read_run(const Json& json) {
   result.sample = read_sample(json);
   if (!json.at("lower_curve").is_null()) result.lower = read_lower(json.at("lower_curve"));
   for (const Json& met : json.at("meeting_states")) {
-    result.meeting_states.push_back({read<u64>(met.at("number")), met.at("state"), read<u64>(met.at("count"))});
+    result.meeting_states.push_back(
+        {read<u64>(met.at("number")), met.at("state"), read<u64>(met.at("count"))});
   }
   result.merged_from = read<u32>(json.at("merged_from"));
   result.performance = read_performance(json.at("performance"));

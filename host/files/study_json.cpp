@@ -90,7 +90,8 @@ Study read_study(const Json& json) {
               {}};
   std::size_t runs_read = 0;
   for (const Json& saved : json.at("curves")) {
-    Curve& curve = study.curves.emplace_back(Curve{read_text(saved.at("value")), read_text(saved.at("method")), {}});
+    Curve& curve = study.curves.emplace_back(
+        Curve{read_text(saved.at("value")), read_text(saved.at("method")), {}});
     for (const Json& mean : saved.at("means")) {
       Point& point = curve.points.emplace_back(Point{mean.at("value"), {}});
       while (point.runs.size() < study.request.graphs) {
@@ -99,7 +100,8 @@ Study read_study(const Json& json) {
     }
     expect(!curve.points.empty(), "a curve has no points");
   }
-  expect(runs_read > 0 && runs_read == json.at("points").size(), "its points do not fill its curves");
+  expect(runs_read > 0 && runs_read == json.at("points").size(),
+         "its points do not fill its curves");
   return study;
 }
 

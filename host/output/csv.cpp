@@ -36,13 +36,15 @@ std::string row_of(const Study& study, const Curve& curve, const Point& point, s
   }
   std::string row = text_cell(point.value);
   if (!study.curve_variable.empty()) row += ',' + text_cell(curve.value);
-  row += fmt::format(",{},{},{},{},{},{},{},{},{}", point.size(),
-                     text_cell(first.method ? first.method->name : curve.method), name_of(first.scope),
-                     name_of(point.standing()), point.runs.size(), pairs, censored,
-                     mean ? fmt::to_string(mean->value) : "", mean ? fmt::to_string(mean->error) : "");
+  row +=
+      fmt::format(",{},{},{},{},{},{},{},{},{}", point.size(),
+                  text_cell(first.method ? first.method->name : curve.method), name_of(first.scope),
+                  name_of(point.standing()), point.runs.size(), pairs, censored,
+                  mean ? fmt::to_string(mean->value) : "", mean ? fmt::to_string(mean->error) : "");
   for (std::size_t i = 0; i < bounds; ++i) {
     const Bound bound = point.bound(i);
-    row += fmt::format(",{},{},{},{},{}", bound.eps, cell(bound.coupling_time), cell(bound.upper), cell(bound.lower),
+    row += fmt::format(",{},{},{},{},{}", bound.eps, cell(bound.coupling_time), cell(bound.upper),
+                       cell(bound.lower),
                        bound.theorems.empty() ? "" : fmt::to_string(bound.theorems.front().steps));
   }
   return row + '\n';

@@ -17,7 +17,8 @@ std::string rounded(double number) {
 
 std::string with_error(const Measured& measured) {
   const double places = std::clamp(1 - std::floor(std::log10(measured.error)), 0.0, 15.0);
-  return fmt::format("{0:.{2}f} ± {1:.{2}f}", measured.value, measured.error, std::isnan(places) ? 0 : static_cast<int>(places));
+  return fmt::format("{0:.{2}f} ± {1:.{2}f}", measured.value, measured.error,
+                     std::isnan(places) ? 0 : static_cast<int>(places));
 }
 
 std::string counted(u64 number, std::string_view singular, std::string_view plural) {

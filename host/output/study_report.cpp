@@ -22,14 +22,17 @@ Scope scope_of(const Curve& curve) {
 
 bool shows_size(const Study& study, const Curve& curve) {
   const auto is_own_size = [](const Point& p) { return p.value == fmt::to_string(p.size()); };
-  return curve.varies_in_size() && !(study.variable == "n" && std::ranges::all_of(curve.points, is_own_size));
+  return curve.varies_in_size() &&
+         !(study.variable == "n" && std::ranges::all_of(curve.points, is_own_size));
 }
 
 /// As typed, since a variable may stand in them.
 Fields eps_texts(const Study& study) {
   const auto given = study.request.options.find("eps");
   Fields fields;
-  split_at(',', given == study.request.options.end() ? "0.25,0.01" : std::string_view(given->second), fields);
+  split_at(',',
+           given == study.request.options.end() ? "0.25,0.01" : std::string_view(given->second),
+           fields);
   return fields;
 }
 
@@ -38,10 +41,12 @@ std::string note_on(const Result& run) {
   if (run.standing == Standing::Unfinished) return "unfinished";
   if (!run.defect.empty()) return "no answer: the chain cannot converge, as " + run.defect;
   if (!run.obstacle.empty()) return "no answer: " + run.obstacle;
-  if (!run.max_steps) return "no answer: the pilot gave up; --max-steps or --max-sweeps goes further";
+  if (!run.max_steps)
+    return "no answer: the pilot gave up; --max-steps or --max-sweeps goes further";
   if (run.sample.censored() == 0) return run.shortfall;
   return fmt::format("no mean: {} censored at {}; raise {}", grouped(run.sample.censored()),
-                     counted(*run.max_steps, "step"), run.request.max_sweeps ? "--max-sweeps" : "--max-steps");
+                     counted(*run.max_steps, "step"),
+                     run.request.max_sweeps ? "--max-sweeps" : "--max-steps");
 }
 
 std::string note_on(const Point& point) {
@@ -56,13 +61,15 @@ std::string law_sentence(const Fit& fitted) {
   const LawFit& best = fitted.laws.front();
   std::vector<std::string_view> others;
   for (const LawFit& law : std::span(fitted.laws).subspan(1)) others.push_back(law.law.name);
-  return fmt::format("law: {}, with the constant {}; {}{}", best.law.name, with_error(best.constant),
-                     formula_of(best),
-                     others.empty() ? "" : fmt::format("; not ruled out: {}", fmt::join(others, ", ")));
+  return fmt::format(
+      "law: {}, with the constant {}; {}{}", best.law.name, with_error(best.constant),
+      formula_of(best),
+      others.empty() ? "" : fmt::format("; not ruled out: {}", fmt::join(others, ", ")));
 }
 
 /// Right-aligned in columns that do not depend on the points to come.
-std::string row_line(const Curve& curve, const std::vector<std::string>& cells, std::size_t mean_column) {
+std::string row_line(const Curve& curve, const std::vector<std::string>& cells,
+                     std::size_t mean_column) {
   std::size_t first_width = 6;
   for (const Point& point : curve.points) first_width = std::max(first_width, point.value.size());
   std::string line = fmt::format("{:>{}}", cells.front(), first_width);
@@ -78,28 +85,36 @@ std::string title_of(const Study& study) {
   const Result& run = first_run(study.curves.front());
   std::string title = study.request.chain;
   for (const auto& [name, text] : study.request.options) {
-    if (run.request.options.contains(name)) title += fmt::format(" {}{}{}", dashed(name), text.empty() ? "" : " ", text);
+    if (run.request.options.contains(name))
+      title += fmt::format(" {}{}{}", dashed(name), text.empty() ? "" : " ", text);
   }
   return title;
 }
 
 std::string title_of(const Study& study, const Curve& curve) {
   const std::string title = title_of(study);
-  return curve.value.empty() ? title : fmt::format("{}, with {} = {}", title, study.curve_variable, curve.value);
+  return curve.value.empty()
+             ? title
+             : fmt::format("{}, with {} = {}", title, study.curve_variable, curve.value);
 }
 
 std::string subtitle_of(const Study& study, const Curve& curve) {
   const Request& request = first_run(curve).request;
-  const auto pairs_differ = [&](const Point& point) { return point.runs.front().request.pairs != request.pairs; };
+  const auto pairs_differ = [&](const Point& point) {
+    return point.runs.front().request.pairs != request.pairs;
+  };
   std::vector<std::string> parts;
   if (!curve.method.empty()) {
     parts.push_back(fmt::format("method {}, {}", curve.method, scope_phrase(scope_of(curve))));
   }
   if (std::ranges::none_of(curve.points, pairs_differ)) {
     parts.push_back(counted(request.pairs, "pair") +
-                    (study.request.graphs > 1 ? " on each of " + counted(study.request.graphs, "graph") : " a point"));
+                    (study.request.graphs > 1
+                         ? " on each of " + counted(study.request.graphs, "graph")
+                         : " a point"));
   }
-  if (scope_of(curve) != Scope::OneStart) parts.push_back("bounds in steps, " + with_confidence(request));
+  if (scope_of(curve) != Scope::OneStart)
+    parts.push_back("bounds in steps, " + with_confidence(request));
   return fmt::format("{}", fmt::join(parts, " · "));
 }
 
@@ -111,8 +126,9 @@ std::vector<std::string> headings_of(const Study& study, const Curve& curve) {
   const Scope scope = scope_of(curve);
   for (const std::string_view eps : eps_texts(study)) {
     if (first_run(curve).request.lower) headings.push_back(fmt::format("τ({}) ≥", eps));
-    headings.push_back(scope == Scope::OneStart ? fmt::format("t({}) ≈", eps)
-                                                : fmt::format("{}({}) ≤", scope == Scope::Pair ? "T" : "τ", eps));
+    headings.push_back(scope == Scope::OneStart
+                           ? fmt::format("t({}) ≈", eps)
+                           : fmt::format("{}({}) ≤", scope == Scope::Pair ? "T" : "τ", eps));
   }
   headings.emplace_back();
   return headings;
@@ -153,13 +169,16 @@ std::vector<std::string> findings_of(const Study& study, const Curve& curve) {
   }
   if (const auto fitted = fit(curve)) {
     std::vector<std::string> slopes;
-    for (const LocalSlope& local : fitted->local_slopes) slopes.push_back(fmt::format("{:.3f}", local.slope.value));
-    findings = {law_sentence(*fitted),
-                fmt::format("power: T ≈ a·n^b, with b = {} and a = {}", with_error(fitted->power.exponent),
-                            with_error(fitted->power.prefactor)),
-                fmt::format("local slopes: {}", fmt::join(slopes, ", "))};
+    for (const LocalSlope& local : fitted->local_slopes)
+      slopes.push_back(fmt::format("{:.3f}", local.slope.value));
+    findings = {
+        law_sentence(*fitted),
+        fmt::format("power: T ≈ a·n^b, with b = {} and a = {}", with_error(fitted->power.exponent),
+                    with_error(fitted->power.prefactor)),
+        fmt::format("local slopes: {}", fmt::join(slopes, ", "))};
     if (const auto& z = fitted->side_exponent) {
-      findings.push_back(fmt::format("in sweeps against the side: T ∝ L^z, with z = {}", with_error(*z)));
+      findings.push_back(
+          fmt::format("in sweeps against the side: T ∝ L^z, with z = {}", with_error(*z)));
     }
     if (std::ranges::any_of(curve.points, [](const Point& point) { return !point.mean(); })) {
       findings.emplace_back("The fit leaves out the points that have no mean.");
@@ -167,8 +186,12 @@ std::vector<std::string> findings_of(const Study& study, const Curve& curve) {
   } else if (curve.varies_in_size()) {
     findings.emplace_back("There is no fit, as that needs means at two sizes.");
   }
-  if (extrapolates) findings.emplace_back("* By submultiplicativity, which is rigorous but loose; more pairs give a direct bound.");
-  if (study.request.graphs > 1) findings.emplace_back("Errors are from the spread between graphs, and a bound holds for each graph drawn.");
+  if (extrapolates)
+    findings.emplace_back(
+        "* By submultiplicativity, which is rigorous but loose; more pairs give a direct bound.");
+  if (study.request.graphs > 1)
+    findings.emplace_back(
+        "Errors are from the spread between graphs, and a bound holds for each graph drawn.");
   if (scope_of(curve) != Scope::AllStarts) findings.emplace_back(caveat_of(scope_of(curve)));
   return findings;
 }
@@ -179,7 +202,8 @@ std::string to_text(const Study& study, std::size_t curve_index, std::size_t poi
   std::string text;
   if (point_index == 0) {
     text = fmt::format("{}{}\n{}\n\n{}", curve_index > 0 ? "\n" : "", title_of(study, curve),
-                       subtitle_of(study, curve), row_line(curve, headings_of(study, curve), mean_column));
+                       subtitle_of(study, curve),
+                       row_line(curve, headings_of(study, curve), mean_column));
   }
   text += row_line(curve, cells_of(study, curve, curve.points.at(point_index)), mean_column);
   if (point_index + 1 < curve.points.size()) return text;

@@ -15,9 +15,12 @@ namespace {
 std::string machine_of(const Performance& performance) {
   std::string machine = counted(performance.threads, "thread");
   if (performance.backend == Backend::Cuda) {
-    machine = performance.gpus > 1 ? fmt::format("{} GPUs, {}", performance.gpus, performance.device) : performance.device;
+    machine = performance.gpus > 1
+                  ? fmt::format("{} GPUs, {}", performance.gpus, performance.device)
+                  : performance.device;
   }
-  if (performance.ranks > 1) machine = fmt::format("{} ranks, the first with {}", performance.ranks, machine);
+  if (performance.ranks > 1)
+    machine = fmt::format("{} ranks, the first with {}", performance.ranks, machine);
   return fmt::format("{}, {}", name_of(performance.backend), machine);
 }
 
@@ -174,16 +177,15 @@ std::string method_line(const Result& result) {
 
 std::string explanation_of(const Result& result) {
   if (result.standing != Standing::Finished) return shortfall_paragraph(result);
-  return join_paragraphs({times_paragraph(result) + lower_note(result), meeting_states_table(result),
-                          shortfall_paragraph(result)});
+  return join_paragraphs({times_paragraph(result) + lower_note(result),
+                          meeting_states_table(result), shortfall_paragraph(result)});
 }
 
 std::string to_text(const Result& result) {
   const bool finished = result.standing == Standing::Finished;
-  return join_paragraphs({chain_lines(result.chain) + method_line(result),
-                          finished ? pair_table(result) : "",
-                          finished ? mixing_table(result) + extrapolation_note(result) : "",
-                          explanation_of(result)});
+  return join_paragraphs(
+      {chain_lines(result.chain) + method_line(result), finished ? pair_table(result) : "",
+       finished ? mixing_table(result) + extrapolation_note(result) : "", explanation_of(result)});
 }
 
 }  // namespace taumix

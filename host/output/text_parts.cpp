@@ -55,7 +55,9 @@ std::string aligned(const std::vector<std::vector<std::string>>& rows) {
   return fmt::format("{}\n", fmt::join(lines, "\n"));
 }
 
-std::string chain_lines(const ChainSummary& chain) { return chain.title + '\n' + remark_lines(chain); }
+std::string chain_lines(const ChainSummary& chain) {
+  return chain.title + '\n' + remark_lines(chain);
+}
 
 std::string remark_lines(const ChainSummary& chain) {
   std::string text;

@@ -22,14 +22,16 @@ std::string number_label(double value) {
     const auto exponent = static_cast<int>(std::floor(std::log10(value) + 1e-9));
     return fmt::format("{:.4g}×{}", value / std::pow(10, exponent), power_of_ten(exponent));
   }
-  return value >= 1000 && value == std::round(value) ? rounded(value) : fmt::format("{:.8g}", value + 0.0);
+  return value >= 1000 && value == std::round(value) ? rounded(value)
+                                                     : fmt::format("{:.8g}", value + 0.0);
 }
 
 }  // namespace
 
 double Axis::place(double value) const {
   if (!(value > low)) return 0;
-  return std::min(is_log ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low), 1.0);
+  return std::min(
+      is_log ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low), 1.0);
 }
 
 Axis linear_axis(std::string title, double low, double high) {
@@ -54,7 +56,8 @@ Axis log_axis(std::string title, double low, double high) {
   const double decades = std::log10(high) - std::log10(low);
   const int stride = 1 + static_cast<int>(decades / 10);
   Axis axis{std::move(title), low, high, true, {}};
-  for (auto exponent = static_cast<int>(std::floor(std::log10(low))); exponent <= std::log10(high); ++exponent) {
+  for (auto exponent = static_cast<int>(std::floor(std::log10(low))); exponent <= std::log10(high);
+       ++exponent) {
     for (int digit = 1; digit <= (decades < 8 ? 9 : 1); ++digit) {
       const double value = digit * std::pow(10, exponent);
       if (value < low || value > high || exponent % stride != 0) continue;

@@ -30,15 +30,18 @@ std::vector<StudyCurve> curves_in(std::span<const Document> documents) {
 class Abscissa {
  public:
   explicit Abscissa(const std::vector<StudyCurve>& curves)
-      : by_size_(std::ranges::any_of(curves, [](const StudyCurve& c) { return c.curve.varies_in_size(); })),
+      : by_size_(std::ranges::any_of(curves,
+                                     [](const StudyCurve& c) { return c.curve.varies_in_size(); })),
         variable_(curves.front().study.variable) {
     for (const auto& [study, curve] : curves) {
       if (!by_size_ && study.variable != variable_) {
-        throw InputError(fmt::format("studies over {} and over {} cannot share a plot", variable_, study.variable));
+        throw InputError(fmt::format("studies over {} and over {} cannot share a plot", variable_,
+                                     study.variable));
       }
       for (const Point& point : curve.points) {
         points_.push_back(&point);
-        if (std::ranges::find(values_, point.value) == values_.end()) values_.push_back(point.value);
+        if (std::ranges::find(values_, point.value) == values_.end())
+          values_.push_back(point.value);
         by_value_ = by_value_ && to_real(point.value);
       }
     }
@@ -51,11 +54,13 @@ class Abscissa {
   }
 
   Axis axis() const {
-    const auto [first, last] = std::ranges::minmax(points_, {}, [&](const Point* point) { return of(*point); });
+    const auto [first, last] =
+        std::ranges::minmax(points_, {}, [&](const Point* point) { return of(*point); });
     const double low = of(*first);
     const double high = of(*last);
     if (!by_size_ && !by_value_) return named_axis(variable_, values_);
-    if (by_size_ || (low > 0 && high > 20 * low)) return log_axis(by_size_ ? "size n" : variable_, low / 1.3, high * 1.3);
+    if (by_size_ || (low > 0 && high > 20 * low))
+      return log_axis(by_size_ ? "size n" : variable_, low / 1.3, high * 1.3);
     const double margin = high > low ? (high - low) / 20 : 1;
     return linear_axis(variable_, low - margin, high + margin);
   }
@@ -75,7 +80,8 @@ Axis time_axis(const std::vector<StudyCurve>& curves, bool with_bounds) {
   for (const StudyCurve& each : curves) {
     for (const Point& point : each.curve.points) {
       const Bound bound = with_bounds ? point.bound(0) : Bound{};
-      times.insert(times.end(), {point.mean().value_or(Measured{}).value, static_cast<double>(bound.upper.value_or(0)),
+      times.insert(times.end(), {point.mean().value_or(Measured{}).value,
+                                 static_cast<double>(bound.upper.value_or(0)),
                                  static_cast<double>(bound.lower.value_or(0))});
     }
   }
@@ -94,7 +100,8 @@ std::string draw_fit(Figure& figure, const Fit& fitted, std::size_t series) {
   std::vector<Xy> line;
   for (int i = 0; i <= pieces; ++i) {
     const double n = first * std::pow(last / first, static_cast<double>(i) / pieces);
-    line.push_back({n, fitted.laws.empty() ? prefactor.value * std::pow(n, exponent.value) : fitted.laws.front()(n)});
+    line.push_back({n, fitted.laws.empty() ? prefactor.value * std::pow(n, exponent.value)
+                                           : fitted.laws.front()(n)});
   }
   figure.line(line, series);
   if (!fitted.laws.empty()) return formula_of(fitted.laws.front());
@@ -104,7 +111,8 @@ std::string draw_fit(Figure& figure, const Fit& fitted, std::size_t series) {
 /// With n² for n^2.
 std::string typeset(std::string formula) {
   for (const auto& [typed, set] : {std::pair("^2", "²"), {"^3", "³"}, {"^b", "ᵇ"}}) {
-    for (std::size_t at = 0; (at = formula.find(typed)) != std::string::npos;) formula.replace(at, 2, set);
+    for (std::size_t at = 0; (at = formula.find(typed)) != std::string::npos;)
+      formula.replace(at, 2, set);
   }
   return formula;
 }
@@ -113,9 +121,11 @@ void draw_means(Figure& figure, const StudyCurve& each, const Abscissa& x, std::
   const auto& [study, curve] = each;
   if (&curve == study.curves.data()) figure.explain(title_of(study));
   std::string name = curve.method.empty() ? "mean" : curve.method;
-  if (!curve.value.empty() && curve.value != curve.method) name = fmt::format("{} = {}, {}", study.curve_variable, curve.value, name);
+  if (!curve.value.empty() && curve.value != curve.method)
+    name = fmt::format("{} = {}, {}", study.curve_variable, curve.value, name);
   if (const auto fitted = fit(curve)) {
-    figure.explain_line(fmt::format("{}: {}", name, typeset(draw_fit(figure, *fitted, series))), series, shape_of(series));
+    figure.explain_line(fmt::format("{}: {}", name, typeset(draw_fit(figure, *fitted, series))),
+                        series, shape_of(series));
   } else {
     figure.explain_marker(name, shape_of(series), series);
   }
@@ -137,7 +147,9 @@ void draw_bounds(Figure& figure, const Curve& curve, const Abscissa& x, bool upp
     eps = bound.eps;
     figure.marker({x.of(point), static_cast<double>(steps)}, shape, {}, false);
   }
-  if (eps) figure.explain_marker(fmt::format("{} bound on τ({})", upper ? "upper" : "lower", *eps), shape, {}, false);
+  if (eps)
+    figure.explain_marker(fmt::format("{} bound on τ({})", upper ? "upper" : "lower", *eps), shape,
+                          {}, false);
 }
 
 }  // namespace
@@ -150,13 +162,15 @@ Figure growth_figure(std::span<const Document> documents) {
   std::size_t without_mean = 0;
   for (std::size_t i = 0; i < curves.size(); ++i) {
     draw_means(figure, curves[i], x, i);
-    without_mean += std::ranges::count_if(curves[i].curve.points, [](const Point& point) { return !point.mean(); });
+    without_mean += std::ranges::count_if(curves[i].curve.points,
+                                          [](const Point& point) { return !point.mean(); });
   }
   if (is_alone) {
     for (const bool upper : {true, false}) draw_bounds(figure, curves.front().curve, x, upper);
   }
-  figure.explain(fmt::format("Filled marks are mean coupling times T, with one standard error.{}",
-                             without_mean == 0 ? "" : fmt::format(" No mean: {}.", counted(without_mean, "point"))));
+  figure.explain(fmt::format(
+      "Filled marks are mean coupling times T, with one standard error.{}",
+      without_mean == 0 ? "" : fmt::format(" No mean: {}.", counted(without_mean, "point"))));
   return figure;
 }
 
@@ -186,12 +200,14 @@ Figure rescaled_figure(const Study& study, const Curve& curve, bool log_scale) {
     lines.emplace_back(point, staircase(line, line.back().x));
   }
 
-  Figure figure("survival curves in units of their means", linear_axis("t / mean coupling time", 0, 1.03 * latest),
+  Figure figure("survival curves in units of their means",
+                linear_axis("t / mean coupling time", 0, 1.03 * latest),
                 probability_axis("P[T > t]", least, log_scale));
   for (std::size_t i = 0; i < lines.size(); ++i) {
     figure.line(lines[i].second, i);
     figure.explain_line(fmt::format("{} = {}{}", study.variable, lines[i].first->value,
-                                    study.request.graphs > 1 ? ", the first graph" : ""), i);
+                                    study.request.graphs > 1 ? ", the first graph" : ""),
+                        i);
   }
   return figure;
 }

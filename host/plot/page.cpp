@@ -39,7 +39,8 @@ std::string table(const Rows& rows) {
   std::string html;
   for (const auto& row : rows) {
     html += "<tr>";
-    for (const std::string& cell : row) html += fmt::format("<{0}>{1}</{0}>", &row == rows.data() ? "th" : "td", escaped(cell));
+    for (const std::string& cell : row)
+      html += fmt::format("<{0}>{1}</{0}>", &row == rows.data() ? "th" : "td", escaped(cell));
     html += "</tr>\n";
   }
   return fmt::format("<div class=\"table\"><table>\n{}</table></div>\n", html);
@@ -60,18 +61,25 @@ std::string bounds_table(const Result& result) {
   Rows rows{{"ε", "τ(ε) ≥", is_pair ? "this pair's T(ε) ≤" : "τ(ε) ≤", "exact", "theorem", ""}};
   if (result.scope == Scope::OneStart) rows[0][2] = "estimate for this start";
   for (const Bound& bound : result.bounds) {
-    rows.push_back({fmt::to_string(bound.eps), or_dash(bound.lower), bound_cell(bound, result.scope), or_dash(bound.exact),
-                    bound.theorems.empty() ? "–" : grouped(bound.theorems.front().steps),
-                    bound.theorems.empty() ? "" : fmt::format("{}: {}", bound.theorems[0].name, bound.theorems[0].formula)});
+    rows.push_back(
+        {fmt::to_string(bound.eps), or_dash(bound.lower), bound_cell(bound, result.scope),
+         or_dash(bound.exact), bound.theorems.empty() ? "–" : grouped(bound.theorems.front().steps),
+         bound.theorems.empty()
+             ? ""
+             : fmt::format("{}: {}", bound.theorems[0].name, bound.theorems[0].formula)});
   }
-  return element("p", fmt::format("In steps; each line {}.", with_confidence(result.request))) + table(rows);
+  return element("p", fmt::format("In steps; each line {}.", with_confidence(result.request))) +
+         table(rows);
 }
 
 class Sections {
  public:
   std::string operator()(const Result& result) const {
-    return element("h2", result.chain.title) + element("p", remark_lines(result.chain)) + element("p", method_line(result)) +
-           (result.standing == Standing::Finished ? bounds_table(result) + element("p", extrapolation_note(result)) : "") +
+    return element("h2", result.chain.title) + element("p", remark_lines(result.chain)) +
+           element("p", method_line(result)) +
+           (result.standing == Standing::Finished
+                ? bounds_table(result) + element("p", extrapolation_note(result))
+                : "") +
            element("pre", explanation_of(result)) + command_block(to_command(result.request));
   }
 
@@ -80,11 +88,14 @@ class Sections {
     for (const Curve& curve : study.curves) {
       Rows rows{headings_of(study, curve)};
       for (const Point& point : curve.points) rows.push_back(cells_of(study, curve, point));
-      html += element("h2", title_of(study, curve)) + element("p", subtitle_of(study, curve)) + table(rows);
+      html += element("h2", title_of(study, curve)) + element("p", subtitle_of(study, curve)) +
+              table(rows);
       for (const std::string& finding : findings_of(study, curve)) html += element("p", finding);
-      const bool has_means = std::ranges::any_of(curve.points, [](const Point& p) { return p.mean().has_value(); });
+      const bool has_means =
+          std::ranges::any_of(curve.points, [](const Point& p) { return p.mean().has_value(); });
       if (has_means && rescaled_++ < most_rescaled_curves) {
-        html += figures({rescaled_figure(study, curve, false), rescaled_figure(study, curve, true)});
+        html +=
+            figures({rescaled_figure(study, curve, false), rescaled_figure(study, curve, true)});
       }
     }
     return html + command_block(to_command(study.request));
@@ -95,7 +106,8 @@ class Sections {
 
  private:
   static std::string as_text(const auto& result, std::string_view command) {
-    return element("h2", result.chain.title) + element("pre", to_text(result).substr(result.chain.title.size() + 1)) +
+    return element("h2", result.chain.title) +
+           element("pre", to_text(result).substr(result.chain.title.size() + 1)) +
            command_block(to_command(result.request, command));
   }
 
@@ -104,20 +116,24 @@ class Sections {
 
 template <class... Kinds>
 bool has(std::span<const Document> documents) {
-  return std::ranges::any_of(documents, [](const Document& each) { return (std::holds_alternative<Kinds>(each) || ...); });
+  return std::ranges::any_of(
+      documents, [](const Document& each) { return (std::holds_alternative<Kinds>(each) || ...); });
 }
 
 }  // namespace
 
 std::string to_svg(std::span<const Document> documents) {
   if (has<Study>(documents) == has<Result, ExactResult>(documents)) {
-    throw InputError("an .svg shows studies, or else runs and exact results; an .html page takes anything");
+    throw InputError(
+        "an .svg shows studies, or else runs and exact results; an .html page takes anything");
   }
-  return (has<Study>(documents) ? growth_figure(documents) : survival_figure(documents, true)).svg();
+  return (has<Study>(documents) ? growth_figure(documents) : survival_figure(documents, true))
+      .svg();
 }
 
 std::string to_html(std::span<const Document> documents) {
-  const char* title = has<Study>(documents) ? "How the coupling time grows" : "How long the chain must run";
+  const char* title =
+      has<Study>(documents) ? "How the coupling time grows" : "How long the chain must run";
   std::string body = element("h1", title);
   if (has<Study>(documents)) body += figures({growth_figure(documents)});
   if (has<Result, ExactResult>(documents)) {

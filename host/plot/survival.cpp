@@ -24,11 +24,12 @@ struct MarkKind {
   Xy label_side;
 };
 
-constexpr std::array<MarkKind, 5> mark_kinds{{{"upper bound on τ(ε)", Shape::Left, true, {1, 1}},
-                                              {"bound on the time by which all but ε of these pairs meet", Shape::Left, false, {1, 1}},
-                                              {"lower bound on τ(ε)", Shape::Right, true, {-1, -1}},
-                                              {"exact τ(ε)", Shape::Cross, false, {-1, 1}},
-                                              {"theorem", Shape::Diamond, false, {1, -1}}}};
+constexpr std::array<MarkKind, 5> mark_kinds{
+    {{"upper bound on τ(ε)", Shape::Left, true, {1, 1}},
+     {"bound on the time by which all but ε of these pairs meet", Shape::Left, false, {1, 1}},
+     {"lower bound on τ(ε)", Shape::Right, true, {-1, -1}},
+     {"exact τ(ε)", Shape::Cross, false, {-1, 1}},
+     {"theorem", Shape::Diamond, false, {1, -1}}}};
 enum MarkIndex : u8 { Upper, PairTime, Lower, Exact, Proved };
 
 struct Mark {
@@ -62,22 +63,26 @@ std::vector<Mark> marks_of(const Result& result) {
 
 Trace trace_of(const Result& result, std::size_t points) {
   Trace trace{result.chain.title, {}, {}, {}, eps_of(result.request), {}};
-  if (result.standing != Standing::Finished) return {trace.name + ": unfinished, so not drawn", {}, {}, {}, {}, {}};
+  if (result.standing != Standing::Finished)
+    return {trace.name + ": unfinished, so not drawn", {}, {}, {}, {}, {}};
   trace.marks = marks_of(result);
   const Sample& sample = result.sample;
   if (!result.method || sample.pairs() == 0) {
     trace.name += ": no pairs were run";
     return trace;
   }
-  trace.name += fmt::format("; {}, {}; {}", result.method->name, scope_phrase(result.scope), counted(sample.pairs(), "pair"));
+  trace.name += fmt::format("; {}, {}; {}", result.method->name, scope_phrase(result.scope),
+                            counted(sample.pairs(), "pair"));
   trace.band_meaning = "upper band for all times at once, " + with_confidence(result.request);
 
   for (const auto& [time, survivors] : thinned(sample, points)) {
     const auto x = static_cast<double>(time);
-    trace.curve.push_back({x, static_cast<double>(survivors) / static_cast<double>(sample.pairs())});
+    trace.curve.push_back(
+        {x, static_cast<double>(survivors) / static_cast<double>(sample.pairs())});
     trace.band.push_back({x, survival_band(sample.pairs(), survivors, alpha_of(result.request))});
   }
-  const double end = sample.censored() > 0 ? static_cast<double>(result.max_steps.value_or(0)) : trace.curve.back().x;
+  const double end = sample.censored() > 0 ? static_cast<double>(result.max_steps.value_or(0))
+                                           : trace.curve.back().x;
   trace.curve = staircase(trace.curve, end);
   trace.band = staircase(trace.band, end);
   return trace;
@@ -85,8 +90,13 @@ Trace trace_of(const Result& result, std::size_t points) {
 
 Trace trace_of(const ExactResult& result, std::size_t points) {
   const auto& from = result.request.from;
-  Trace trace{fmt::format("{}; exact distance from π, from {}", result.chain.title, from.value_or("the worst start")),
-              {}, {}, {}, eps_of(result.request), {}};
+  Trace trace{fmt::format("{}; exact distance from π, from {}", result.chain.title,
+                          from.value_or("the worst start")),
+              {},
+              {},
+              {},
+              eps_of(result.request),
+              {}};
   for (const ExactBound& bound : result.bounds) {
     if (bound.time) trace.marks.push_back({Exact, *bound.time, bound.eps});
   }
@@ -116,13 +126,16 @@ Figure empty_figure(const std::vector<Trace>& traces, std::string y_title, bool 
   const double reach = theorem_reach * latest;
   for (const Trace& trace : traces) {
     for (const Mark& mark : trace.marks) {
-      if (const auto steps = static_cast<double>(mark.steps); steps <= reach) latest = std::max(latest, steps);
+      if (const auto steps = static_cast<double>(mark.steps); steps <= reach)
+        latest = std::max(latest, steps);
     }
   }
-  return {y_title + " against time", linear_axis("steps t", 0, 1.06 * latest), probability_axis(std::move(y_title), least, log_scale)};
+  return {y_title + " against time", linear_axis("steps t", 0, 1.06 * latest),
+          probability_axis(std::move(y_title), least, log_scale)};
 }
 
-void draw_marks(Figure& figure, const Trace& trace, Series series, bool with_values, std::set<MarkIndex>& drawn) {
+void draw_marks(Figure& figure, const Trace& trace, Series series, bool with_values,
+                std::set<MarkIndex>& drawn) {
   for (const auto& [index, steps, eps] : trace.marks) {
     const MarkKind& kind = mark_kinds.at(index);
     const Xy at{static_cast<double>(steps), eps};
@@ -133,10 +146,13 @@ void draw_marks(Figure& figure, const Trace& trace, Series series, bool with_val
     }
     if (!with_values) continue;
     // Below and to the right of a theorem that is nearly tight is where the curve runs.
-    const bool is_tight = index == Proved && std::ranges::any_of(trace.marks, [&](const Mark& other) {
-      return other.kind == Upper && other.eps == at.y && at.x < static_cast<double>(other.steps) + figure.x().high / 20;
-    });
-    figure.label(at, is_inside ? grouped(steps) : fmt::format("theorem: {} →", grouped(steps)), is_tight ? Xy{-1, -1} : kind.label_side);
+    const bool is_tight =
+        index == Proved && std::ranges::any_of(trace.marks, [&](const Mark& other) {
+          return other.kind == Upper && other.eps == at.y &&
+                 at.x < static_cast<double>(other.steps) + figure.x().high / 20;
+        });
+    figure.label(at, is_inside ? grouped(steps) : fmt::format("theorem: {} →", grouped(steps)),
+                 is_tight ? Xy{-1, -1} : kind.label_side);
   }
 }
 
@@ -146,10 +162,12 @@ std::vector<SurvivalPoint> thinned(const Sample& sample, std::size_t points) {
   std::vector<SurvivalPoint> kept{{0, sample.pairs()}};
   const double log_range = std::log1p(sample.pairs());
   const auto height = [&](const SurvivalPoint& point) {
-    return static_cast<double>(point.survivors) / static_cast<double>(sample.pairs()) + std::log1p(point.survivors) / log_range;
+    return static_cast<double>(point.survivors) / static_cast<double>(sample.pairs()) +
+           std::log1p(point.survivors) / log_range;
   };
   for (const SurvivalPoint& point : sample.curve()) {
-    if (height(kept.back()) - height(point) >= 2 / static_cast<double>(points) || point == sample.curve().back()) {
+    if (height(kept.back()) - height(point) >= 2 / static_cast<double>(points) ||
+        point == sample.curve().back()) {
       kept.push_back(point);
     }
   }
@@ -166,11 +184,13 @@ std::vector<Xy> staircase(std::span<const Xy> points, double end) {
 }
 
 Axis probability_axis(std::string title, double least, bool log_scale) {
-  return log_scale ? log_axis(std::move(title), least / 2, 1.25) : linear_axis(std::move(title), 0, 1.03);
+  return log_scale ? log_axis(std::move(title), least / 2, 1.25)
+                   : linear_axis(std::move(title), 0, 1.03);
 }
 
 Figure survival_figure(std::span<const Document> documents, bool log_scale) {
-  const std::size_t points = std::clamp<std::size_t>(points_in_a_figure / documents.size(), 20, 600);
+  const std::size_t points =
+      std::clamp<std::size_t>(points_in_a_figure / documents.size(), 20, 600);
   std::vector<Trace> traces;
   std::set<std::string_view> quantities;
   for (const Document& document : documents) {
@@ -182,7 +202,8 @@ Figure survival_figure(std::span<const Document> documents, bool log_scale) {
       quantities.insert("d(t)");
     }
   }
-  Figure figure = empty_figure(traces, fmt::format("{}", fmt::join(quantities, " and ")), log_scale);
+  Figure figure =
+      empty_figure(traces, fmt::format("{}", fmt::join(quantities, " and ")), log_scale);
 
   std::set<double> levels;
   std::set<std::string> bands;
@@ -202,9 +223,11 @@ Figure survival_figure(std::span<const Document> documents, bool log_scale) {
     levels.insert(traces[i].eps.begin(), traces[i].eps.end());
   }
   for (const double eps : levels) {
-    if (log_scale || eps >= 0.05 || eps == *levels.rbegin() || *levels.upper_bound(eps) >= 0.05) figure.level(eps, fmt::format("ε = {}", eps));
+    if (log_scale || eps >= 0.05 || eps == *levels.rbegin() || *levels.upper_bound(eps) >= 0.05)
+      figure.level(eps, fmt::format("ε = {}", eps));
   }
-  for (const std::string& meaning : bands) figure.explain_area(meaning, is_alone ? Series(0) : Series());
+  for (const std::string& meaning : bands)
+    figure.explain_area(meaning, is_alone ? Series(0) : Series());
   for (const MarkIndex index : marks) {
     const MarkKind& kind = mark_kinds.at(index);
     figure.explain_marker(kind.meaning, kind.shape, {}, kind.filled);

@@ -37,14 +37,20 @@ void send(Cluster& cluster, u32 rank, const char* subject, const Json& body = {}
 }
 
 Json task_json(const Task& task) {
-  return {{"method", task.method},       {"ensemble", or_null(task.ensemble)},
-          {"starts", starts_json(task.starts)}, {"seed", task.job.seed},
-          {"max_steps", task.job.max_steps},    {"lag", task.job.lag},
-          {"bins", task.job.bins},              {"test_times", task.job.test_times}};
+  return {{"method", task.method},
+          {"ensemble", or_null(task.ensemble)},
+          {"starts", starts_json(task.starts)},
+          {"seed", task.job.seed},
+          {"max_steps", task.job.max_steps},
+          {"lag", task.job.lag},
+          {"bins", task.job.bins},
+          {"test_times", task.job.test_times}};
 }
 
 Task read_task(const Json& json) {
-  return {json.at("method"), read_optional<u32>(json.at("ensemble")), read_saved_starts(json.at("starts")),
+  return {json.at("method"),
+          read_optional<u32>(json.at("ensemble")),
+          read_saved_starts(json.at("starts")),
           {json.at("seed"), json.at("max_steps"), json.at("lag"), json.at("bins"),
            json.at("test_times")}};
 }
@@ -74,7 +80,8 @@ class Servant {
           [&](u64 hash) { send(cluster_, 0, "check-in", hash); },
           {.expected_pairs = order.at("expected_pairs"),
            .deal = [&](u64 idle_slots, u64 most) { return ask(idle_slots, most); },
-           .hand_in = [&](const Sample& sample) { send(cluster_, 0, "sample", sample_json(sample)); },
+           .hand_in =
+               [&](const Sample& sample) { send(cluster_, 0, "sample", sample_json(sample)); },
            .carry_on = [&](const Tally& tally) { return carry_on(tally); }});
       if (interruption_) std::rethrow_exception(interruption_);
       send(cluster_, 0, "done");
@@ -142,7 +149,8 @@ void OtherRanks::attend() {
     if (now < (stopped_at_ ? *stopped_at_ + patience_after_stop : heard + patience)) continue;
     last_heard_.erase(rank);
     foreman_.leave();
-    throw Error(fmt::format("rank {} has not been heard from for {} minutes", rank, patience.count()));
+    throw Error(
+        fmt::format("rank {} has not been heard from for {} minutes", rank, patience.count()));
   }
 }
 

@@ -31,19 +31,22 @@ constexpr double long_run = 5e10;
 Performance describe(const Devices& devices, const Request& request, Performance earlier) {
   const Cluster* cluster = request.execution.cluster;
   const bool on_cpu = devices.gpus.empty();
-  return {.backend = on_cpu ? Backend::Cpu : Backend::Cuda,
-          .device = devices.description,
-          .threads = on_cpu ? static_cast<u32>(std::min<u64>(threads_of(request), request.pairs)) : 0,
-          .gpus = static_cast<u32>(devices.gpus.size()),
-          .ranks = cluster != nullptr ? cluster->place().ranks : 1,
-          .steps = earlier.steps,
-          .seconds = earlier.seconds};
+  return {
+      .backend = on_cpu ? Backend::Cpu : Backend::Cuda,
+      .device = devices.description,
+      .threads = on_cpu ? static_cast<u32>(std::min<u64>(threads_of(request), request.pairs)) : 0,
+      .gpus = static_cast<u32>(devices.gpus.size()),
+      .ranks = cluster != nullptr ? cluster->place().ranks : 1,
+      .steps = earlier.steps,
+      .seconds = earlier.seconds};
 }
 
 }  // namespace
 
 Experiment::Experiment(LoadedChain loaded, const Request& request)
-    : loaded_(std::move(loaded)), candidates_(wanted_methods(request)), devices_(choose_devices(request)) {
+    : loaded_(std::move(loaded)),
+      candidates_(wanted_methods(request)),
+      devices_(choose_devices(request)) {
   if (request.meeting_states && chain().matrix() == nullptr) {
     throw InputError("--meeting-states is for matrix and graph-walk");
   }
@@ -121,9 +124,9 @@ void Experiment::resume(const Result& saved) {
 /// A request that names no method keeps the one that the saved pairs were run under.
 void Experiment::resume_method(const Result& saved) {
   Request& request = result_.request;
-  const bool same_choice = request.method == saved.request.method &&
-                           explicit_cap(request, result_.chain) ==
-                               explicit_cap(saved.request, saved.chain);
+  const bool same_choice =
+      request.method == saved.request.method &&
+      explicit_cap(request, result_.chain) == explicit_cap(saved.request, saved.chain);
   if (!saved.method || (!same_choice && saved.sample.pairs() == 0)) return;
   const auto method = std::ranges::find(candidates_, saved.method->name, &MethodInfo::name);
   if (method == candidates_.end()) {
@@ -139,7 +142,8 @@ void Experiment::set_cap(u64 cap) {
   const Sample& sample = result_.sample;
   const u64 earlier = result_.max_steps.value_or(cap);
   // The histogram does not say which pairs a smaller cap would censor.
-  if (cap < earlier && sample.pairs() > 0 && sample.time_with_survivors(0).value_or(earlier) > cap) {
+  if (cap < earlier && sample.pairs() > 0 &&
+      sample.time_with_survivors(0).value_or(earlier) > cap) {
     require_equal("the cap", grouped(cap), grouped(earlier));
   }
   if (cap > earlier) result_.sample = sample.without_censored();
@@ -158,7 +162,8 @@ void Experiment::plan(const Observer& observer) {
     result_.pilot.reset();
   } else if (cap || times) {
     if (!result_.method && result_.pilot) {
-      settle_method(chain(), chain_type(result_.request.chain).method(result_.pilot->method), result_);
+      settle_method(chain(), chain_type(result_.request.chain).method(result_.pilot->method),
+                    result_);
     }
     set_cap(cap.value_or(suggested));
   }
@@ -191,8 +196,10 @@ void Experiment::run_pairs(const Observer& observer) {
     conclude(result_);
   };
   take_sample(loaded_, request, devices_,
-              {{result_.method->name, std::nullopt, result_.starts, job}, pairs,
-               mean + static_cast<double>(job.lag), result_.input_hash},
+              {{result_.method->name, std::nullopt, result_.starts, job},
+               pairs,
+               mean + static_cast<double>(job.lag),
+               result_.input_hash},
               record, observer);
 }
 
@@ -222,8 +229,14 @@ void Experiment::run_lower(const Observer& observer) {
     const Probe probe = chain().probe(starts, host);
     const Sample& pairs = result_.sample;
     const u64 guess = pairs.time_with_survivors(pairs.pairs() / 20).value_or(chain().size()) + 1;
-    result_.lower = {probe.statistic, probe.bins, probe.law, horizon, std::min(guess, horizon),
-                     std::vector<Sample>(probe.ensembles.size()), {}, {}};
+    result_.lower = {probe.statistic,
+                     probe.bins,
+                     probe.law,
+                     horizon,
+                     std::min(guess, horizon),
+                     std::vector<Sample>(probe.ensembles.size()),
+                     {},
+                     {}};
   }
   LowerCurve& curve = *result_.lower;
   curve.horizon = horizon;
@@ -237,15 +250,18 @@ void Experiment::run_lower(const Observer& observer) {
     if (standing_of(result_) == Standing::Finished) restart(std::min(4 * curve.limit + 1, horizon));
     const std::vector<u64> times = test_times_up_to(curve.limit);
     // A statistic is taken before a step, so the runs need one step more.
-    const Job job{derived_key(request.seed, Purpose::Lower), times.back() + 1, 0, curve.bins, times};
+    const Job job{derived_key(request.seed, Purpose::Lower), times.back() + 1, 0, curve.bins,
+                  times};
     for (u32 i = 0; i < curve.ensembles.size(); ++i) {
       const auto record = [&](const Foreman::Takings& takings, std::optional<u64> /*input_hash*/) {
         curve.ensembles[i] += takings.sample;
         conclude(result_);
       };
       take_sample(loaded_, request, devices_,
-                  {{"", i, starts, job}, own_pairs() - curve.ensembles[i].finished_pairs(),
-                   static_cast<double>(job.max_steps), std::nullopt},
+                  {{"", i, starts, job},
+                   own_pairs() - curve.ensembles[i].finished_pairs(),
+                   static_cast<double>(job.max_steps),
+                   std::nullopt},
                   record, observer);
     }
   }

@@ -32,7 +32,8 @@ PairSet Foreman::deal(u32 worker, u64 idle_slots, u64 most) {
   if (dealt_.size() > 1) {
     constexpr u64 fastest_growth = 7;
     u64& so_far = dealt_.at(worker);
-    const auto half_share = static_cast<u64>(static_cast<__uint128_t>(undealt_.size()) * so_far / (2 * dealt_to_all_ + 1));
+    const auto half_share = static_cast<u64>(static_cast<__uint128_t>(undealt_.size()) * so_far /
+                                             (2 * dealt_to_all_ + 1));
     most = std::min(most, std::max(idle_slots, std::min(half_share, fastest_growth * so_far)));
     so_far += most;
     dealt_to_all_ += most;

@@ -12,7 +12,8 @@
 
 namespace taumix {
 
-/// Keeps the books of one task for its workers, which are devices and ranks. Any thread may call it.
+/// Keeps the books of one task for its workers, which are devices and ranks. Any thread may call
+/// it.
 class Foreman {
  public:
   using Clock = std::chrono::steady_clock;

@@ -27,7 +27,8 @@ std::string parameter_text(const Parameters::Values& values, const std::string& 
 void require_apart(const Sample& own, const Sample& other) {
   const PairSet shared = own.finished_pairs() & other.finished_pairs();
   if (shared.empty()) return;
-  throw Mismatch(fmt::format("its pairs {} to {} are already there", grouped(shared.ranges()[0].begin),
+  throw Mismatch(fmt::format("its pairs {} to {} are already there",
+                             grouped(shared.ranges()[0].begin),
                              grouped(shared.ranges()[0].end - 1)));
 }
 

@@ -69,8 +69,7 @@ class Trials {
 
  private:
   Sample run(const Candidate& candidate, PairRange pairs, u64 limit) {
-    const Job job{derived_key(request_.seed, Purpose::Pilot), limit,
-                  request_.lag.value_or(0)};
+    const Job job{derived_key(request_.seed, Purpose::Pilot), limit, request_.lag.value_or(0)};
     return run_job(candidate.program, host_, job, {pairs.begin, pairs.end},
                    {.backend = Backend::Cpu, .threads = threads_of(request_)},
                    [&](const Tally& tally) {

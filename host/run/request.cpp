@@ -25,7 +25,8 @@ u64 hash_of(const Chain& chain, std::string_view name, const Parameters::Values&
   hasher.add_text(name);
   for (const auto& [option, value] : parameters) {
     if (is_provenance(option)) continue;
-    hasher.add_text(std::visit([&](const auto& v) { return fmt::format("{}={}", option, v); }, value));
+    hasher.add_text(
+        std::visit([&](const auto& v) { return fmt::format("{}={}", option, v); }, value));
   }
   if (const Graph* graph = chain.graph()) {
     hasher.add_array(graph->offsets());
@@ -46,7 +47,7 @@ LoadedChain load_chain(const Request& request) {
   // Through the option parsers, a caller gets the messages that a user would.
   to_request(request.chain, to_options(request));
   const ChainType& type = chain_type(request.chain);
-  Parameters parameters(type.options, request.options, request.graph);
+  Parameters parameters(type.options, request.options, request.graph, request.matrix);
   auto chain = type.create(parameters);
 
   ChainSummary summary{chain->title(),      chain->size(), chain->has_sweeps(),
@@ -68,7 +69,8 @@ u32 threads_of(const Request& request) {
   if (execution.threads != 0) return execution.threads;
   if (execution.cluster == nullptr) return allowed_threads();
   // Ranks that the launcher has not bound to cores would each take all of them.
-  const u32 share = std::thread::hardware_concurrency() / execution.cluster->place_on_machine().ranks;
+  const u32 share =
+      std::thread::hardware_concurrency() / execution.cluster->place_on_machine().ranks;
   return std::clamp(share, 1U, allowed_threads());
 }
 

@@ -35,7 +35,8 @@ void attempt(Foreman& foreman, const auto& action) {
 
 Dealer dealer_for(Foreman& foreman, u32 worker) {
   return {.expected_pairs = foreman.fair_share(),
-          .deal = [&foreman, worker](u64 idle_slots, u64 most) { return foreman.deal(worker, idle_slots, most); },
+          .deal = [&foreman, worker](u64 idle_slots,
+                                     u64 most) { return foreman.deal(worker, idle_slots, most); },
           .hand_in = [&](const Sample& sample) { foreman.hand_in(sample); },
           .carry_on =
               [&foreman, worker](const Tally& tally) {

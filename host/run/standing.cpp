@@ -33,7 +33,8 @@ std::string missing_shards(const Result& result) {
     if (names.size() > shown) break;
   }
   if (names.empty()) return {};
-  return fmt::format("{} missing or unfinished: {}. ", names.size() == 1 ? "This shard is" : "These shards are",
+  return fmt::format("{} missing or unfinished: {}. ",
+                     names.size() == 1 ? "This shard is" : "These shards are",
                      fmt::join(names, ", "));
 }
 

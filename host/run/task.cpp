@@ -42,9 +42,9 @@ Devices choose_devices(const Request& request) {
     throw InputError("--backend cuda needs a GPU, but " + unusable.description);
   }
   if (unusable.present) {
-    devices.notice = fmt::format("{}, as {}",
-                                devices.gpus.empty() ? "using the CPU" : "leaving a GPU out",
-                                unusable.description);
+    devices.notice =
+        fmt::format("{}, as {}", devices.gpus.empty() ? "using the CPU" : "leaving a GPU out",
+                    unusable.description);
   }
   return devices;
 }

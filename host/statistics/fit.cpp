@@ -109,9 +109,9 @@ std::vector<LawFit> surviving_laws(std::span<const SizedMean> points) {
 
 Measured local_slope(const SizedMean& from, const SizedMean& to) {
   const double run = std::log(to.size / from.size);
-  return {std::log(to.mean.value / from.mean.value) / run,
-          std::hypot(from.mean.error / from.mean.value, to.mean.error / to.mean.value) /
-              std::abs(run)};
+  return {
+      std::log(to.mean.value / from.mean.value) / run,
+      std::hypot(from.mean.error / from.mean.value, to.mean.error / to.mean.value) / std::abs(run)};
 }
 
 }  // namespace taumix

@@ -28,7 +28,8 @@ void for_each_match(auto& study, const Study& other, const auto& use) {
 
 std::string name_of_point(const Study& study, const Curve& curve, const Point& point) {
   const std::string name = fmt::format("{}={}", study.variable, point.value);
-  return curve.value.empty() ? name : fmt::format("{}, {}={}", name, study.curve_variable, curve.value);
+  return curve.value.empty() ? name
+                             : fmt::format("{}, {}={}", name, study.curve_variable, curve.value);
 }
 
 void at_point(const Study& study, const Curve& curve, const Point& point,
@@ -72,7 +73,8 @@ void require_places_for(const Study& other, const Study& study) {
 
 void require_within(const Study& part, const Study& whole) {
   require_places_for(part, whole);
-  for_each_match(part, whole, [](const Result& own, const Result& theirs) { require_within(own, theirs); });
+  for_each_match(part, whole,
+                 [](const Result& own, const Result& theirs) { require_within(own, theirs); });
 }
 
 Study without_shard(Study study) {
@@ -88,7 +90,8 @@ Study without_shard(Study study) {
 Study merge(Study study, const Study& other) {
   require_equal("--graphs", grouped(study.request.graphs), grouped(other.request.graphs));
   require_places_for(other, study);
-  for_each_match(study, other, [](Result& own, const Result& theirs) { own = merge(std::move(own), theirs); });
+  for_each_match(study, other,
+                 [](Result& own, const Result& theirs) { own = merge(std::move(own), theirs); });
   for (Curve& curve : study.curves) {
     if (curve.method.empty()) curve.method = find_curve(other, curve)->method;
   }

@@ -55,7 +55,8 @@ u64 choose_graph(Options& options, u32 graph, u32 graphs) {
     if (graphs > 1) throw InputError("--graphs is for random families, such as regular:N,D");
     return 0;
   }
-  std::string& text = options.emplace(graph_seed_option.name, graph_seed_option.fallback).first->second;
+  std::string& text =
+      options.emplace(graph_seed_option.name, graph_seed_option.fallback).first->second;
   const u64 seed = graph + parse_integer("--graph-seed", text, 0, std::numeric_limits<u64>::max());
   text = fmt::to_string(seed);
   return seed;
@@ -63,16 +64,19 @@ u64 choose_graph(Options& options, u32 graph, u32 graphs) {
 
 /// Fits take the points to be independent. 53 bits pass whole through any reader of JSON.
 u64 seed_of_point(u64 seed, const ChainSummary& chain, u64 graph_seed) {
-  return derived_key(Hasher().add(seed).add(chain.hash).add(graph_seed).value(), Purpose::Point) >> 11;
+  return derived_key(Hasher().add(seed).add(chain.hash).add(graph_seed).value(), Purpose::Point) >>
+         11;
 }
 
 }  // namespace
 
-StudyRunner::StudyRunner(const StudyRequest& request, const Study* saved) : study_(lay_out(request)) {
+StudyRunner::StudyRunner(const StudyRequest& request, const Study* saved)
+    : study_(lay_out(request)) {
   if (saved != nullptr) require_places_for(*saved, study_);
   for (Curve& curve : study_.curves) {
     const Curve* saved_curve = saved != nullptr ? find_curve(*saved, curve) : nullptr;
-    if (saved_curve != nullptr && !request.options.contains("method")) curve.method = saved_curve->method;
+    if (saved_curve != nullptr && !request.options.contains("method"))
+      curve.method = saved_curve->method;
     auto& candidates = candidates_.emplace_back();
     for (Point& point : curve.points) {
       const Point* earlier = saved != nullptr ? find_point(*saved, curve, point) : nullptr;
@@ -82,7 +86,8 @@ StudyRunner::StudyRunner(const StudyRequest& request, const Study* saved) : stud
           Experiment experiment = prepare(curve, point, graph);
           if (graph == 0) candidates.push_back(experiment.candidates());
           experiment.insist_on(curve.method);
-          if (earlier != nullptr && graph < earlier->runs.size()) experiment.resume(earlier->runs[graph]);
+          if (earlier != nullptr && graph < earlier->runs.size())
+            experiment.resume(earlier->runs[graph]);
           point.runs.push_back(experiment.result());
         });
       }
@@ -118,7 +123,9 @@ std::string StudyRunner::best_method(const Curve& curve, const Observer& observe
 
   const auto winner_at = [&](const Point* point, const auto& is_allowed) -> std::string {
     std::vector<MethodInfo> methods = all[point - curve.points.data()];
-    std::erase_if(methods, [&](const MethodInfo& m) { return !suited.contains(m.name) || !is_allowed(m.name); });
+    std::erase_if(methods, [&](const MethodInfo& m) {
+      return !suited.contains(m.name) || !is_allowed(m.name);
+    });
     if (methods.empty() || !point->runs.front().defect.empty()) return {};
     const PilotReport report = prepare(curve, *point, 0).compare(methods, observer);
     return report.times ? report.method : "";
@@ -131,10 +138,12 @@ std::string StudyRunner::best_method(const Curve& curve, const Observer& observe
   for (const Point* point : points) {
     const std::string best = winner_at(point, [](const std::string&) { return true; });
     if (best.empty()) continue;
-    if (point == points.back() || !winner_at(points.back(), [&](const std::string& m) { return m == best; }).empty()) {
+    if (point == points.back() ||
+        !winner_at(points.back(), [&](const std::string& m) { return m == best; }).empty()) {
       return best;
     }
-    const std::string other = winner_at(points.back(), [&](const std::string& m) { return m != best; });
+    const std::string other =
+        winner_at(points.back(), [&](const std::string& m) { return m != best; });
     return other.empty() ? best : other;
   }
   return suited.begin()->first;
@@ -146,7 +155,9 @@ void StudyRunner::choose_method(Curve& curve, const Observer& observer) const {
     curve.method = best_method(curve, observer);
   } else if (has_new_points_) {
     if (const std::string fresh = best_method(curve, observer); fresh != curve.method) {
-      observer.notice(fmt::format("a fresh study would choose {}; this one goes on as with --method {}", fresh, curve.method));
+      observer.notice(
+          fmt::format("a fresh study would choose {}; this one goes on as with --method {}", fresh,
+                      curve.method));
     }
   }
 }
@@ -180,7 +191,8 @@ void StudyRunner::run(const Observer& observer, const PointListener& listener) {
                            },
                        .notice =
                            [&](const std::string& notice) {
-                             if (observer.notice && noticed.insert(notice).second) observer.notice(notice);
+                             if (observer.notice && noticed.insert(notice).second)
+                               observer.notice(notice);
                            }};
   for (std::size_t c = 0; c < study_.curves.size(); ++c) {
     Curve& curve = study_.curves[c];

@@ -21,7 +21,8 @@ std::vector<double> sides_of(const Point& point) {
   const std::string graph = graph_of(point);
   const std::size_t colon = graph.find(':');
   const std::string family = graph.substr(0, colon);
-  const bool is_lattice = family == "torus" || family == "grid" || family == "path" || family == "cycle";
+  const bool is_lattice =
+      family == "torus" || family == "grid" || family == "path" || family == "cycle";
   if (!is_lattice || colon == std::string::npos || !point.runs.front().chain.has_sweeps) return {};
   Fields fields;
   split_at('x', std::string_view(graph).substr(colon + 1), fields);
@@ -64,7 +65,9 @@ u32 Point::size() const {
   return chain.graph ? chain.graph->vertices : chain.size;
 }
 
-Standing Point::standing() const { return std::ranges::min_element(runs, {}, &Result::standing)->standing; }
+Standing Point::standing() const {
+  return std::ranges::min_element(runs, {}, &Result::standing)->standing;
+}
 
 std::optional<Measured> Point::mean() const {
   if (standing() != Standing::Finished) return std::nullopt;
@@ -139,7 +142,8 @@ std::optional<Fit> fit(const Curve& curve) {
   Fit fitted{fit_power(means), {}, {}, {}, side_exponent(points)};
   for (std::size_t i = 1; i < means.size(); ++i) {
     if (means[i].size == means[i - 1].size) continue;
-    fitted.local_slopes.push_back({means[i - 1].size, means[i].size, local_slope(means[i - 1], means[i])});
+    fitted.local_slopes.push_back(
+        {means[i - 1].size, means[i].size, local_slope(means[i - 1], means[i])});
   }
   const auto has_one_random_graph = [](const Point* point) {
     return point->runs.size() == 1 && is_random_family(graph_of(*point));
@@ -150,7 +154,8 @@ std::optional<Fit> fit(const Curve& curve) {
     fitted.why_no_law = "the errors leave out the spread between random graphs; add --graphs 8";
   } else {
     fitted.laws = surviving_laws(means);
-    if (fitted.laws.empty()) fitted.why_no_law = "none of n, n ln n, ..., n^3 ln n fits these sizes";
+    if (fitted.laws.empty())
+      fitted.why_no_law = "none of n, n ln n, ..., n^3 ln n fits these sizes";
   }
   return fitted;
 }

@@ -70,7 +70,8 @@ std::optional<Range> parse_range(std::string_view item) {
         "a range of --over must ascend, as 1..9, 0.1..0.4:+0.05 and 16..1024:x2 do; not {}",
         in_quotes(item)));
   }
-  return Range{*first, *last, *step, multiplies, to_integer(item.substr(0, dots)) && to_integer(rest[0])};
+  return Range{*first, *last, *step, multiplies,
+               to_integer(item.substr(0, dots)) && to_integer(rest[0])};
 }
 
 void add_values(std::string_view item, std::vector<std::string>& values) {
@@ -102,7 +103,8 @@ Sweep parse_sweep(std::string_view text) {
 
   for (std::set<std::string_view> seen; const std::string& value : sweep.values) {
     if (!seen.insert(value).second) {
-      throw InputError(fmt::format("--over {} has the value {} twice", sweep.name, in_quotes(value)));
+      throw InputError(
+          fmt::format("--over {} has the value {} twice", sweep.name, in_quotes(value)));
     }
   }
   return sweep;
@@ -122,7 +124,8 @@ void check_placeholders(const Options& options, const std::vector<Sweep>& sweeps
     const std::size_t close = text.find('}', open);
     if (close == std::string::npos) continue;
     if (const std::string name = text.substr(open + 1, close - open - 1); is_name(name)) {
-      throw InputError(fmt::format("{} has {{{}}}, but there is no --over {}=...", dashed(option), name, name));
+      throw InputError(
+          fmt::format("{} has {{{}}}, but there is no --over {}=...", dashed(option), name, name));
     }
   }
 }
@@ -130,7 +133,8 @@ void check_placeholders(const Options& options, const std::vector<Sweep>& sweeps
 Options with_value(Options options, const std::string& name, const std::string& value) {
   const std::string placeholder = Sweep{name, {}}.placeholder();
   for (auto& [option, text] : options) {
-    for (std::size_t at = 0; (at = text.find(placeholder, at)) != std::string::npos; at += value.size()) {
+    for (std::size_t at = 0; (at = text.find(placeholder, at)) != std::string::npos;
+         at += value.size()) {
       text.replace(at, placeholder.size(), value);
     }
   }

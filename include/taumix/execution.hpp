@@ -42,7 +42,7 @@ struct GpuStatus {
   bool usable = false;
   bool present = false;     // a GPU or a driver is there, usable or not
   std::string description;  // the GPU's name, or why there is none to use
-  u32 count = 0;  // of all that CUDA shows this process, usable or not
+  u32 count = 0;            // of all that CUDA shows this process, usable or not
 };
 
 /// Numbers past the last GPU begin again at the first.

@@ -11,7 +11,7 @@
 namespace taumix {
 
 struct OutputPaths {
-  std::optional<std::string> out;   // JSON, from which a run or a study continues
+  std::optional<std::string> out;  // JSON, from which a run or a study continues
   std::optional<std::string> csv;
   std::optional<std::string> plot;  // .svg or .html
   bool force = false;

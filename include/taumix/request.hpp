@@ -27,8 +27,9 @@ struct Shard {
 struct Request {
   std::string chain;
   Options options;
-  std::shared_ptr<const Graph> graph;  // in place of the graph option
-  std::string method;                  // empty: the best certificate, or with starts a pair method
+  std::shared_ptr<const Graph> graph;       // in place of the graph option
+  std::shared_ptr<const RawMatrix> matrix;  // in place of the matrix option
+  std::string method;  // empty: the best certificate, or with starts a pair method
   std::optional<std::string> from, to;
   std::vector<double> eps;  // empty: 0.25 and 0.01
   double confidence = 0.99;

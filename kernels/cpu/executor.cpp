@@ -42,14 +42,14 @@ struct alignas(separation) Worker {
 class ThreadExecutor final : public Executor {
  public:
   ThreadExecutor(const Program& program, const Job& job, u64 pairs, const Execution& execution,
- Memory& memory)
+                 Memory& memory)
       : program_(program),
         job_(job),
         schedule_(job.schedule()),
         tables_(program.draws),
         decoder_(tables_.view(memory)),
-        workers_(std::min<u64>(execution.threads != 0 ? execution.threads : allowed_threads(),
-                               pairs)) {
+        workers_(
+            std::min<u64>(execution.threads != 0 ? execution.threads : allowed_threads(), pairs)) {
     for (Worker& worker : workers_) {
       worker.state.resize(program.start.size() + separation / sizeof(u64));
       worker.observed.resize(schedule_.size() + separation / sizeof(u32));
@@ -95,7 +95,8 @@ class ThreadExecutor final : public Executor {
       std::ranges::fill(worker.observations, 0);
 
       in_flight = in_flight | queue_.pairs_of(worker.claimed);
-      if (worker.busy) in_flight = in_flight | PairSet(worker.slot.at.pair, worker.slot.at.pair + 1);
+      if (worker.busy)
+        in_flight = in_flight | PairSet(worker.slot.at.pair, worker.slot.at.pair + 1);
     }
     return {queue_.collect(next_ticket_, in_flight), PairSet(std::move(censored)),
             to_histogram(std::move(times)), to_histogram(std::move(observations))};

@@ -8,10 +8,13 @@ GpuStatus gpu_status(u32 /*number*/) {
   return {.present = has_nvidia_hardware(), .description = "taumix was built without CUDA"};
 }
 
-std::unique_ptr<Memory> gpu::make_memory(u32 /*device*/) { throw DeviceError(gpu_status().description); }
+std::unique_ptr<Memory> gpu::make_memory(u32 /*device*/) {
+  throw DeviceError(gpu_status().description);
+}
 
-std::unique_ptr<Executor> gpu::make_executor(const Program& /*program*/, const Job& /*job*/, u64 /*pairs*/,
-                                             const Execution& /*execution*/, Memory& /*memory*/) {
+std::unique_ptr<Executor> gpu::make_executor(const Program& /*program*/, const Job& /*job*/,
+                                             u64 /*pairs*/, const Execution& /*execution*/,
+                                             Memory& /*memory*/) {
   throw DeviceError(gpu_status().description);
 }
 

@@ -132,7 +132,8 @@ class Lane {
     if (met) {
       launch_.log[atomicAdd(&launch_.counters->met, Counter{1})] = slot_.step;
     } else {
-      launch_.log[launch_.log_size - 1 - atomicAdd(&launch_.counters->censored, Counter{1})] = slot_.pair;
+      launch_.log[launch_.log_size - 1 - atomicAdd(&launch_.counters->censored, Counter{1})] =
+          slot_.pair;
     }
     if constexpr (HasStatistic<R>) {
       for (u32 i = 0; i < slot_.tests_done; ++i) observe(u64{i} * launch_.bins + observed()[i]);

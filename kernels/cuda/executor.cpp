@@ -118,10 +118,10 @@ class KernelExecutor final : public Executor {
     const u64 count = counters_.met + counters_.censored;
     if (count == 0) return {};
     collected_ += count;
-    Sample sample(queue_.collect(counters_.claimed, in_flight()),
-                  reduce_pairs({launch_.log + launch_.log_size - counters_.censored,
-                                counters_.censored}),
-                  reduce_times({launch_.log, counters_.met}, count), take_observations());
+    Sample sample(
+        queue_.collect(counters_.claimed, in_flight()),
+        reduce_pairs({launch_.log + launch_.log_size - counters_.censored, counters_.censored}),
+        reduce_times({launch_.log, counters_.met}, count), take_observations());
     counters_.met = counters_.censored = 0;
     upload<Counters>(launch_.counters, {&counters_, 1});
     return sample;

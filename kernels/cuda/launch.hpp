@@ -47,7 +47,7 @@ struct Launch {
 
   const u64* test_times;
   u32 test_count, bins;
-  u32* observed;  // by each slot's pair at each test time; counted once the pair is over
+  u32* observed;          // by each slot's pair at each test time; counted once the pair is over
   Counter* observations;  // null if the job has none
 
   u32 slot_count;

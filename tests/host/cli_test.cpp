@@ -170,12 +170,14 @@ TEST_F(Cli, ExactAndCheckHaveTheirJson) {
             3);
 }
 
-/// In the tour's console blocks, every line after a command must be part of what it prints.
-TEST_F(Cli, TheTourRunsAsWritten) {
-  std::ifstream tour(TAUMIX_SOURCE_DIR "/docs/tour.md");
+class Manual : public ProgramTest, public testing::WithParamInterface<const char*> {};
+
+/// In a page's console blocks, every line after a command must be part of what it prints.
+TEST_P(Manual, RunsAsWritten) {
+  std::ifstream page(concat(TAUMIX_SOURCE_DIR "/docs/", GetParam(), ".md"));
   int commands = 0;
   std::optional<Outcome> outcome;
-  for (std::string line; std::getline(tour, line);) {
+  for (std::string line; std::getline(page, line);) {
     if (line.starts_with("$ ")) {
       outcome = shell(line.substr(2));
       EXPECT_EQ(outcome->err, "") << line;
@@ -186,8 +188,10 @@ TEST_F(Cli, TheTourRunsAsWritten) {
       EXPECT_THAT(outcome->out, HasSubstr(line));
     }
   }
-  EXPECT_GT(commands, 15);
+  EXPECT_GE(commands, 3);
 }
+
+INSTANTIATE_TEST_SUITE_P(Page, Manual, testing::Values("tour", "studies", "long-runs"));
 
 }  // namespace
 }  // namespace taumix::test

@@ -95,13 +95,16 @@ TEST_F(Shim, AllUsableGpusShareThePairs) {
 
   ising.execution.backend.reset();
   std::string notice;
-  const Result shared = estimate(ising, {.progress = {}, .notice = [&](const std::string& text) { notice = text; }});
+  const Result shared =
+      estimate(ising, {.progress = {}, .notice = [&](const std::string& text) { notice = text; }});
   EXPECT_EQ(shared.sample, expected.sample);
-  EXPECT_EQ(shared.lower.value_or(LowerCurve{}).distances, expected.lower.value_or(LowerCurve{}).distances);
+  EXPECT_EQ(shared.lower.value_or(LowerCurve{}).distances,
+            expected.lower.value_or(LowerCurve{}).distances);
   EXPECT_EQ(shared.performance.gpus, 3);
   EXPECT_THAT(notice, HasSubstr("leaving a GPU out"));
   using testing::Gt;
-  EXPECT_THAT(std::span(fake_gpu().launches_on).first(4), testing::ElementsAre(Gt(0), Gt(0), 0, Gt(0)));
+  EXPECT_THAT(std::span(fake_gpu().launches_on).first(4),
+              testing::ElementsAre(Gt(0), Gt(0), 0, Gt(0)));
 }
 
 TEST_F(Shim, AutoUsesTheGpuOrSaysWhyNot) {

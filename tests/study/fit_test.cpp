@@ -33,7 +33,8 @@ TEST(Fit, RecoversEachLawWithItsTwoConstants) {
 }
 
 TEST(Fit, ChoosesNoLawThatDoesNotFitAndNoneFromThreeSizes) {
-  EXPECT_THAT(surviving_laws(exact_points([](double n) { return std::pow(n, 1.5); })), testing::IsEmpty());
+  EXPECT_THAT(surviving_laws(exact_points([](double n) { return std::pow(n, 1.5); })),
+              testing::IsEmpty());
   EXPECT_THAT(surviving_laws(exact_points([](double n) { return n * n; }, 3)), testing::IsEmpty());
 }
 
@@ -66,7 +67,7 @@ TEST(Fit, TheErrorOfAConstantIsItsSpreadUnderNoise) {
     ++right;
     squares += std::pow((laws[0].constant.value - 0.25) / laws[0].constant.error, 2);
   }
-  EXPECT_GE(right, trials - 12);           // 2 are expected to be rejected
+  EXPECT_GE(right, trials - 12);          // 2 are expected to be rejected
   EXPECT_NEAR(squares / right, 1, 0.16);  // five times √(2 / trials)
 }
 

@@ -21,13 +21,17 @@ TEST_F(Saving, AFinishedExperimentIsPrintedForAnyEps) {
 }
 
 TEST_F(Saving, ALargerCapMorePairsAndALowerBoundGiveWhatAFreshRunWould) {
-  for (const std::string chain : {"hypercube -n 30", "ising --graph cycle:20 --beta 0.2",
-                                  "graph-walk --graph path:9 --lazy --method doeblin --meeting-states"}) {
+  for (const std::string chain :
+       {"hypercube -n 30", "ising --graph cycle:20 --beta 0.2",
+        "graph-walk --graph path:9 --lazy --method doeblin --meeting-states"}) {
     shell("rm -f r.json");
-    for (const char* options : {"--pairs 500 --max-steps 70", "--pairs 500 --max-steps 110", "--pairs 900",
-                                "--pairs 900 --lower", "--pairs 2000 --lower --eps 0.3,0.05"}) {
+    for (const char* options :
+         {"--pairs 500 --max-steps 70", "--pairs 500 --max-steps 110", "--pairs 900",
+          "--pairs 900 --lower", "--pairs 2000 --lower --eps 0.3,0.05"}) {
       const std::string run = concat("taumix run ", chain, " --json ", options);
-      EXPECT_EQ(substance(json::parse(shell(run + " --out r.json").out)), substance(json::parse(shell(run).out))) << run;
+      EXPECT_EQ(substance(json::parse(shell(run + " --out r.json").out)),
+                substance(json::parse(shell(run).out)))
+          << run;
     }
   }
 }
@@ -41,7 +45,8 @@ TEST_F(Saving, ALargerCapRerunsOnlyTheCensoredPairs) {
 
   cube.max_steps = 5000;
   u64 rerun = 0;
-  outputs.run(cube, {.progress = [&](const Progress& progress) { rerun = progress.finished; }, .notice = {}});
+  outputs.run(cube, {.progress = [&](const Progress& progress) { rerun = progress.finished; },
+                     .notice = {}});
   EXPECT_GT(rerun, 0);
   EXPECT_EQ(rerun, std::get<Result>(capped).sample.censored());
 }
@@ -70,7 +75,8 @@ TEST_F(Saving, AFileThatHoldsSomethingElseIsLeftAlone) {
 
   scratch.write("moved.txt", "0 1\n1 2\n");
   EXPECT_EQ(shell("taumix run ising --graph moved.txt --out r.json --beta 0.10 --lower").status, 0);
-  EXPECT_EQ(json_of("taumix run hypercube -n 3 --out r.json --force")["chain"]["name"], "hypercube");
+  EXPECT_EQ(json_of("taumix run hypercube -n 3 --out r.json --force")["chain"]["name"],
+            "hypercube");
 }
 
 TEST_F(Saving, AFullDiskLeavesTheLastGoodFile) {
@@ -88,12 +94,18 @@ TEST_F(Saving, PairsThatEndAreSavedWhileAnotherGoesOnForEver) {
   // From a and b, about half of the pairs meet at once, and the others are all but stuck apart.
   scratch.write("m.csv", "0,0,0.7,0.3\n0,0,0.7,0.3\n1e-18,1e-18,1,0\n1e-18,1e-18,0,1\n");
   const std::string run =
-      "taumix run matrix --matrix m.csv --method independent --from 0 --to 1 --max-steps 1e17 --pairs 8 "
+      "taumix run matrix --matrix m.csv --method independent --from 0 --to 1 --max-steps 1e17 "
+      "--pairs 8 "
       "--threads 8 --backend cpu --out r.json";
-  const u64 quick = 8 - json_of("taumix run matrix --matrix m.csv --method independent --from 0 --to 1 --max-steps 5 --pairs 8", 0)["censored"].get<u64>();
+  const u64 quick = 8 - json_of(
+                            "taumix run matrix --matrix m.csv --method independent --from 0 --to 1 "
+                            "--max-steps 5 --pairs 8",
+                            0)["censored"]
+                            .get<u64>();
   ASSERT_THAT(quick, testing::AllOf(testing::Gt(0), testing::Lt(8)));
 
-  shell(concat(run, " & until grep -qs '\"pairs\": ", quick, ",' r.json; do sleep 0.1; done; kill -KILL $!"));
+  shell(concat(run, " & until grep -qs '\"pairs\": ", quick,
+               ",' r.json; do sleep 0.1; done; kill -KILL $!"));
   const json unfinished = json_of("taumix report r.json --csv r.csv", 3);
   EXPECT_EQ(unfinished["standing"], "unfinished");
   EXPECT_EQ(unfinished["pairs"], quick);
@@ -109,7 +121,8 @@ TEST_F(Saving, ASignalSavesWhatHasFinished) {
   for (const auto& [signal, status] : {std::pair("INT", 130), {"TERM", 143}}) {
     // The signal follows a periodic save, so whatever is added afterwards is its doing.
     const Outcome outcome = shell(concat(
-        "touch r.json; cp r.json old; ", run, " & until ! cmp -s r.json old; do sleep 0.05; done; cp r.json old; sleep 0.1; kill -",
+        "touch r.json; cp r.json old; ", run,
+        " & until ! cmp -s r.json old; do sleep 0.05; done; cp r.json old; sleep 0.1; kill -",
         signal, " $!; wait $!"));
     EXPECT_EQ(outcome.status, status);
     EXPECT_THAT(outcome.err, HasSubstr("the same command continues it"));
@@ -117,12 +130,14 @@ TEST_F(Saving, ASignalSavesWhatHasFinished) {
     EXPECT_GE(saved("old")["pairs"], before);
     before = saved("r.json")["pairs"];
   }
-  EXPECT_EQ(saved("r.json")["histogram"], json_of(concat("taumix run hypercube -n 500 --pairs ", before))["histogram"]);
+  EXPECT_EQ(saved("r.json")["histogram"],
+            json_of(concat("taumix run hypercube -n 500 --pairs ", before))["histogram"]);
 }
 
 #ifndef __SANITIZE_ADDRESS__
 TEST_F(Saving, MemoryDoesNotGrowWithThePairs) {
-  EXPECT_EQ(json_of("taumix run hypercube -n 8 --pairs 1e8 --backend cpu --out r.json")["pairs"], 100'000'000);
+  EXPECT_EQ(json_of("taumix run hypercube -n 8 --pairs 1e8 --backend cpu --out r.json")["pairs"],
+            100'000'000);
   rusage usage{};
   getrusage(RUSAGE_CHILDREN, &usage);
   EXPECT_LT(usage.ru_maxrss, 100'000);  // kB

@@ -18,7 +18,8 @@ TEST(Sweep, ListsAndRanges) {
   EXPECT_THAT(values("l=1.0..4:x1.5"), ElementsAre("1", "1.5", "2.25", "3.375"));
   EXPECT_THAT(values("b=0.1..0.3:+0.05"), ElementsAre("0.1", "0.15", "0.2", "0.25", "0.3"));
   EXPECT_THAT(values("b=-0.3..0.1:+0.1"), ElementsAre("-0.3", "-0.2", "-0.1", "0", "0.1"));
-  EXPECT_THAT(values("x = 3..5, 1e3, 0.50, ../g.col"), ElementsAre("3", "4", "5", "1000", "0.5", "../g.col"));
+  EXPECT_THAT(values("x = 3..5, 1e3, 0.50, ../g.col"),
+              ElementsAre("3", "4", "5", "1000", "0.5", "../g.col"));
 }
 
 TEST_F(Scale, FindsTheLawsOfTheHypercubeAndTheCycle) {
@@ -34,7 +35,8 @@ TEST_F(Scale, FindsTheLawsOfTheHypercubeAndTheCycle) {
 }
 
 TEST_F(Scale, APointDependsOnItsOwnParametersAlone) {
-  const std::string study = "taumix scale coloring --graph torus:{L}x{L} --colors 9 --pairs 200 --over ";
+  const std::string study =
+      "taumix scale coloring --graph torus:{L}x{L} --colors 9 --pairs 200 --over ";
   const json rising = json_of(study + "L=4,6,8")["points"];
   const json falling = json_of(study + "L=8,4")["points"];
   EXPECT_EQ(substance(rising[2]), substance(falling[0]));
@@ -47,11 +49,13 @@ TEST_F(Scale, APointDependsOnItsOwnParametersAlone) {
 
 TEST_F(Scale, OneCurveKeepsOneMethod) {
   // Alone, 17 colors would get disagreement-bits, which cannot meet with 8.
-  const json study = json_of("taumix scale coloring --graph torus:6x6 --colors {q} --pairs 50 --over q=17,8");
+  const json study =
+      json_of("taumix scale coloring --graph torus:6x6 --colors {q} --pairs 50 --over q=17,8");
   for (const json& point : study["points"]) EXPECT_EQ(point["method"], "color-sets");
 
   const json compared = json_of(
-      "taumix scale transpositions -n {n} --method {m} --pairs 500 --over m=marking,identity --over n=8..64:x2");
+      "taumix scale transpositions -n {n} --method {m} --pairs 500 --over m=marking,identity "
+      "--over n=8..64:x2");
   ASSERT_EQ(compared["curves"].size(), 2);
   EXPECT_EQ(compared["curves"][1]["method"], "identity");
   EXPECT_EQ(compared["curves"][1]["fit"]["law"], "n^2");
@@ -60,29 +64,34 @@ TEST_F(Scale, OneCurveKeepsOneMethod) {
 }
 
 TEST_F(Scale, APointWithoutAnAnswerDoesNotEndTheStudy) {
-  const auto [status, out, err] =
-      shell("taumix scale ising --graph torus:6x6 --beta {b} --over b=0.1,5,0.2 --max-sweeps 500 --pairs 50 --csv t.csv --out s.json");
+  const auto [status, out, err] = shell(
+      "taumix scale ising --graph torus:6x6 --beta {b} --over b=0.1,5,0.2 --max-sweeps 500 --pairs "
+      "50 --csv t.csv --out s.json");
   EXPECT_EQ(status, 3);
   EXPECT_THAT(out, HasSubstr("no mean: 50 censored at 18,000 steps; raise --max-sweeps"));
   const json means = saved("s.json")["curves"][0]["means"];
   EXPECT_TRUE(means[1]["mean"].is_null());
   EXPECT_GT(means[2]["mean"], means[0]["mean"]);
   EXPECT_TRUE(saved("s.json")["fit"].is_null());
-  EXPECT_THAT(scratch.read("t.csv"), HasSubstr("\n5,36,bounding,all-starts,finished,1,50,50,,,0.25,,,,,0.01,,,,\n"));
+  EXPECT_THAT(scratch.read("t.csv"),
+              HasSubstr("\n5,36,bounding,all-starts,finished,1,50,50,,,0.25,,,,,0.01,,,,\n"));
   EXPECT_EQ(shell("taumix report s.json").out, out);
 }
 
 TEST_F(Scale, LatticesGetTheExponentOfSweepsAgainstTheSide) {
   // Without coupling between sites this is the coupon collector, in any dimension: n·H(n) steps.
-  const json fit = json_of("taumix scale ising --graph torus:{L}x{L} --beta 0 --over L=4,16")["fit"];
+  const json fit =
+      json_of("taumix scale ising --graph torus:{L}x{L} --beta 0 --over L=4,16")["fit"];
   const double harmonic_16 = 3.380729;
   const double harmonic_256 = 6.124345;
-  EXPECT_NEAR(fit["side_exponent"].get<double>(), std::log(harmonic_256 / harmonic_16) / std::log(4), 0.015);
+  EXPECT_NEAR(fit["side_exponent"].get<double>(),
+              std::log(harmonic_256 / harmonic_16) / std::log(4), 0.015);
   EXPECT_TRUE(fit["law"].is_null());
 }
 
 TEST_F(Scale, ErrorsOnRandomGraphsAreTheSpreadBetweenThem) {
-  const std::string command = "taumix scale independent-set --graph gnp:{n},0.1 --pairs 100 --over n=10,12,14,16";
+  const std::string command =
+      "taumix scale independent-set --graph gnp:{n},0.1 --pairs 100 --over n=10,12,14,16";
   const json study = json_of(command + " --graphs 2");
   ASSERT_EQ(study["points"].size(), 8);
   EXPECT_NE(study["points"][0]["chain"]["hash"], study["points"][1]["chain"]["hash"]);
@@ -109,7 +118,8 @@ TEST_F(Scale, EveryPointIsCheckedBeforeTheFirstRuns) {
       {"hypercube -n {n} --seed {s} --over n=3", "no --over s"},
       {"hypercube -n {n} --over n=3 --graphs 2", "for random families"},
       {"hypercube -n {n} --over n=3 --plot x.png", ".svg or .html"}};
-  for (const auto& [arguments, cause] : expected) expect_refusal("taumix scale " + arguments, cause);
+  for (const auto& [arguments, cause] : expected)
+    expect_refusal("taumix scale " + arguments, cause);
 }
 
 TEST_F(Scale, MoreValuesPairsAndGraphsAddOnlyTheNewWork) {
@@ -119,7 +129,8 @@ TEST_F(Scale, MoreValuesPairsAndGraphsAddOnlyTheNewWork) {
   EXPECT_EQ(wider["points"][1], first["points"][0]);  // with its seconds, so it did not run again
   const std::string last = study + "--over n=30,10,20 --pairs 150 --graphs 2";
   EXPECT_EQ(substance(json_of(last + " --out s.json")), substance(json_of(last)));
-  expect_refusal(study + "--over n=10,20 --pairs 150 --graphs 2 --out s.json", "the point n=30 is only there");
+  expect_refusal(study + "--over n=10,20 --pairs 150 --graphs 2 --out s.json",
+                 "the point n=30 is only there");
   expect_refusal(last + " --seed 2 --out s.json", "at n=30, the seed is");
 }
 

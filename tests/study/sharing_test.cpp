@@ -17,7 +17,10 @@ class Sharing : public JsonProgramTest {
  protected:
   void run_shards(const std::string& command, int count) const {
     for (int i = 0; i < count; ++i) {
-      EXPECT_EQ(shell(concat(command, " --force --shard ", i, "/", count, " --out part", i, ".json")).status, 0);
+      EXPECT_EQ(
+          shell(concat(command, " --force --shard ", i, "/", count, " --out part", i, ".json"))
+              .status,
+          0);
     }
   }
 };
@@ -26,12 +29,14 @@ const std::vector<std::string> shared_jobs{
     "taumix run coloring --graph torus:6x6 --colors 9 --pairs 3001",
     "taumix run hypercube -n 30 --pairs 3001 --max-steps 260 --lower",
     "taumix run graph-walk --graph path:5 --lazy --method doeblin --meeting-states --lag 9",
-    "taumix scale coloring --graph regular:{n},3 --colors 7 --over n=8,12 --graphs 2 --pairs 501 --lower"};
+    "taumix scale coloring --graph regular:{n},3 --colors 7 --over n=8,12 --graphs 2 --pairs 501 "
+    "--lower"};
 
 TEST_F(Sharing, FourShardsMergeIntoOneRun) {
   for (const std::string& job : shared_jobs) {
     run_shards(job, 4);
-    const json merged = json_of("taumix merge part2.json part0.json part3.json part1.json --out all.json --force");
+    const json merged =
+        json_of("taumix merge part2.json part0.json part3.json part1.json --out all.json --force");
     EXPECT_EQ(substance(merged), substance(json_of(job))) << job;
     EXPECT_EQ(substance(json_of(job + " --out all.json")), substance(merged)) << job;
   }
@@ -56,11 +61,14 @@ TEST_F(Sharing, MergeRefusesOverlapsAndOtherExperiments) {
   const std::string job = "taumix run coloring --graph cycle:9 --colors 5 --force ";
   shell(job + "--method color-sets --max-steps 900 --shard 0/2 --out a.json");
   for (const auto& [options, cause] :
-       {std::pair("--method color-sets --max-steps 900 --shard 1/3", "its pairs 3,333 to 4,999 are already there"),
-        {"--method disagreement-bits --max-steps 900 --shard 1/2", "the method is disagreement-bits there"},
+       {std::pair("--method color-sets --max-steps 900 --shard 1/3",
+                  "its pairs 3,333 to 4,999 are already there"),
+        {"--method disagreement-bits --max-steps 900 --shard 1/2",
+         "the method is disagreement-bits there"},
         {"--method color-sets --max-steps 901 --shard 1/2", "the cap is 901 there, not 900"},
         {"--method color-sets --max-steps 900 --shard 1/2 --seed 2", "the seed is 2 there"},
-        {"--method color-sets --max-steps 900 --shard 1/2 --pairs 2e4", "--pairs is 20,000 there"}}) {
+        {"--method color-sets --max-steps 900 --shard 1/2 --pairs 2e4",
+         "--pairs is 20,000 there"}}) {
     shell(job + options + " --out b.json");
     expect_refusal("taumix merge a.json b.json", cause);
   }
@@ -109,7 +117,8 @@ constexpr const char* until_saved = " & until ! cmp -s r.json old; do sleep 0.05
 
 TEST_F(Sharing, ARunThatIsKilledSeveralTimesLosesNothing) {
   for (const int threads : {1, 3, 2}) {
-    shell(concat("touch r.json; cp r.json old; ", unending, " --backend cpu --threads ", threads, until_saved, "kill -KILL $!; wait"));
+    shell(concat("touch r.json; cp r.json old; ", unending, " --backend cpu --threads ", threads,
+                 until_saved, "kill -KILL $!; wait"));
     EXPECT_EQ(saved("r.json")["standing"], "unfinished");
   }
   const u64 reached = saved("r.json")["finished_pairs"].back()[1];
@@ -120,7 +129,8 @@ TEST_F(Sharing, ARunThatIsKilledSeveralTimesLosesNothing) {
 
 #ifdef TAUMIX_MPIEXEC
 std::string on_ranks(int ranks) {
-  return concat(TAUMIX_MPIEXEC " --allow-run-as-root --oversubscribe --bind-to none -np ", ranks, " ");
+  return concat(TAUMIX_MPIEXEC " --allow-run-as-root --oversubscribe --bind-to none -np ", ranks,
+                " ");
 }
 
 TEST_F(Sharing, ThreeRanksGiveWhatOneProcessDoes) {
@@ -128,37 +138,43 @@ TEST_F(Sharing, ThreeRanksGiveWhatOneProcessDoes) {
     const json shared = json_of(on_ranks(3) + job + " --mpi --force --out r.json");
     EXPECT_EQ(substance(shared), substance(json_of(job))) << job;
     EXPECT_EQ(shared, saved("r.json"));
-    EXPECT_EQ((shared.contains("points") ? shared["points"][0] : shared)["performance"]["ranks"], 3);
+    EXPECT_EQ((shared.contains("points") ? shared["points"][0] : shared)["performance"]["ranks"],
+              3);
   }
 }
 
 TEST_F(Sharing, RanksReportAMistakeOnce) {
-  const auto [status, out, err] = shell(on_ranks(3) + "taumix run hypercube -n 0 --mpi 2>&1 | grep -c '^taumix:'");
+  const auto [status, out, err] =
+      shell(on_ranks(3) + "taumix run hypercube -n 0 --mpi 2>&1 | grep -c '^taumix:'");
   EXPECT_EQ(out, "1\n");
 }
 
 TEST_F(Sharing, ARankWithAnotherInputEndsTheJob) {
   shell("mkdir other; printf '0 1\\n1 2\\n' >g.txt; printf '0 1\\n0 2\\n' >other/g.txt");
   const std::string job = "taumix run ising --graph g.txt --beta 0.1 --mpi";
-  const Outcome outcome = shell(concat(on_ranks(1), job, " : -np 1 -wdir ", scratch.path("other"), " ", job));
+  const Outcome outcome =
+      shell(concat(on_ranks(1), job, " : -np 1 -wdir ", scratch.path("other"), " ", job));
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, HasSubstr("not those of the other pairs"));
 }
 
 TEST_F(Sharing, AJobThatLosesARankCanBeContinuedOnOthers) {
-  const Outcome outcome = shell(concat("touch r.json old; ", on_ranks(3), unending, " --mpi", until_saved,
-                                       "kill -KILL $(pgrep -n -P $!); wait $!"));
+  const Outcome outcome = shell(concat("touch r.json old; ", on_ranks(3), unending, " --mpi",
+                                       until_saved, "kill -KILL $(pgrep -n -P $!); wait $!"));
   EXPECT_NE(outcome.status, 0);
   EXPECT_THAT(outcome.out + outcome.err, HasSubstr("rank"));
 
   const json stopped = saved("r.json");
-  shell(concat("cp r.json old; ", on_ranks(2), unending, " --mpi", until_saved, "kill -TERM $!; wait"));
+  shell(concat("cp r.json old; ", on_ranks(2), unending, " --mpi", until_saved,
+               "kill -TERM $!; wait"));
   EXPECT_GT(saved("r.json")["pairs"], stopped["pairs"]);
 
   const Result result = std::get<Result>(load(scratch.path("r.json")));
   Memory memory;
-  const Program program = load_chain(result.request).chain->program("identity", result.starts.value_or(Starts{}), memory);
-  EXPECT_EQ(result.sample, run_job(program, memory, {1, max_step_cap}, result.sample.finished_pairs()));
+  const Program program = load_chain(result.request)
+                              .chain->program("identity", result.starts.value_or(Starts{}), memory);
+  EXPECT_EQ(result.sample,
+            run_job(program, memory, {1, max_step_cap}, result.sample.finished_pairs()));
 }
 #endif
 

@@ -17,7 +17,8 @@ inline void expect_whole_from_early_collections(MakeExecutor& make, Memory& memo
   Memory host;
   for (const bool observes : {false, true}) {
     const auto program_in = [&](Memory& place) {
-      return observes ? chain->probe({}, place).ensembles[0] : chain->program("identity", starts, place);
+      return observes ? chain->probe({}, place).ensembles[0]
+                      : chain->program("identity", starts, place);
     };
     const Job job = observes ? Job{3, 201, 0, 41, {0, 100, 200}} : Job{3, 200};
     const Program program = program_in(memory);
@@ -28,7 +29,8 @@ inline void expect_whole_from_early_collections(MakeExecutor& make, Memory& memo
     PairSet waiting = all;
     int collections = 0;
     for (Tally tally; tally.finished < all.size();) {
-      if (!waiting.empty() && tally.started + waiting.size() == all.size()) executor->feed(waiting.take(25));
+      if (!waiting.empty() && tally.started + waiting.size() == all.size())
+        executor->feed(waiting.take(25));
       tally = executor->advance(60);
       const Sample part = executor->collect();
       if (part.pairs() == 0) continue;

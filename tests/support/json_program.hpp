@@ -42,7 +42,9 @@ class JsonProgramTest : public ProgramTest {
 
  private:
   static json substance_of_run(json run) {
-    for (const char* key : {"options", "command", "checksum", "merged_from", "pilot", "suggestions"}) run.erase(key);
+    for (const char* key :
+         {"options", "command", "checksum", "merged_from", "pilot", "suggestions"})
+      run.erase(key);
     run["performance"] = json(run["performance"]["steps"]);
     if (!run["lower_curve"].is_null()) {
       for (const char* key : {"limit", "ensembles"}) run["lower_curve"].erase(key);

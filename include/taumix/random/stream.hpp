@@ -15,7 +15,15 @@ struct Position {
   u64 seed, pair, step;
 };
 
-enum class Purpose : u8 { Redraw = 1, More = 2, Pilot = 3, Graph = 4, Lag = 5, Lower = 6, Point = 7 };
+enum class Purpose : u8 {
+  Redraw = 1,
+  More = 2,
+  Pilot = 3,
+  Graph = 4,
+  Lag = 5,
+  Lower = 6,
+  Point = 7
+};
 
 /// SplitMix64's finalizer, so that the keys of nearby seeds do not run into each other.
 TAUMIX_HD constexpr u64 derived_key(u64 seed, Purpose purpose) {
