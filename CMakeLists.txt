@@ -60,7 +60,7 @@ add_library(taumix::taumix ALIAS taumix)
 target_link_libraries(taumix PUBLIC taumix_headers PRIVATE taumix_core)
 if(TAUMIX_HAS_CUDA)
   target_sources(taumix PRIVATE
-    kernels/cuda/device.cu kernels/cuda/executor.cpp kernels/cuda/reduce.cu)
+    kernels/cuda/device.cu kernels/cuda/executor.cpp kernels/cuda/shapes.cpp kernels/cuda/reduce.cu)
   target_link_libraries(taumix PRIVATE CUDA::cudart_static)
 else()
   target_sources(taumix PRIVATE kernels/cuda/absent.cpp)

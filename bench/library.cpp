@@ -44,7 +44,7 @@ bench::Totals run(Request request, const bench::Work& work) {
 
   bench::Totals totals{.seconds = result.performance.seconds};
   for (const Bin& bin : result.sample.histogram()) {
-    totals.add(static_cast<double>(bin.time), true, static_cast<double>(bin.count));
+    totals.add(static_cast<double>(bin.value), true, static_cast<double>(bin.count));
   }
   totals.add(static_cast<double>(work.cap), false, static_cast<double>(result.sample.censored()));
   return totals;

@@ -14,6 +14,7 @@
 #if defined(__CUDACC__) || defined(TAUMIX_CUDA_SHIM)
 #define TAUMIX_COMPILES_KERNELS
 #include "kernels/cuda/advance.cuh"
+#include "kernels/cuda/windows.cuh"
 #endif
 
 namespace taumix {
@@ -39,8 +40,9 @@ Program compile_for_enumeration(const R& rule, const std::vector<typename R::Cel
   return program;
 }
 
+/// The rule's arrays must have been placed in the memory of the back end that will run it.
 template <Method R>
-Program compile_for_cpu(const R& rule, const std::vector<typename R::Cell>& start) {
+Program compile(const R& rule, const std::vector<typename R::Cell>& start) {
   Program program = compile_for_enumeration(rule, start);
   const u32 cell_count = program.cell_count;
   program.count_unsettled = [=](const void* cells) {
@@ -52,30 +54,22 @@ Program compile_for_cpu(const R& rule, const std::vector<typename R::Cell>& star
   };
   program.unsettled = program.count_unsettled(start.data());
   cpu::find_witness<R>(start.data(), cell_count, program.first_unsettled);
-  program.apply_moves = [=](const cpu::Moves& moves, u32 count, cpu::Slot& slot) {
-    return cpu::apply_moves<true>(rule, cell_count, moves, count, slot);
+  program.apply_moves = [=, loop = cpu::loop_for<R>(cell_count)](const cpu::Moves& moves, u32 count,
+                                                                 cpu::Slot& slot) {
+    return loop(rule, cell_count, moves, count, slot);
   };
   if constexpr (TwoCopies<R>) {
-    program.apply_lead = [=](const cpu::Moves& moves, u32 count, cpu::Slot& slot) {
-      return cpu::apply_moves<false>(rule, cell_count, moves, count, slot);
-    };
     program.restart_y = [=](const void* cells, cpu::Slot& slot) {
       return cpu::end_lead(rule, cell_count, cells, slot);
     };
   }
-  return program;
-}
-
-/// The rule's arrays must have been placed in the memory of the back end that will run it.
-template <Method R>
-Program compile(const R& rule, const std::vector<typename R::Cell>& start) {
-  Program program = compile_for_cpu(rule, start);
 #ifdef TAUMIX_COMPILES_KERNELS
   static_assert(sizeof(R) <= gpu::max_rule_bytes, "keep large tables in Memory, not in the rule");
   const auto bytes = std::as_bytes(std::span(&rule, 1));
   program.rule.assign(bytes.begin(), bytes.end());
   program.shared_memory_kernel = gpu::advance<R, gpu::Storage::Shared>;
   program.global_memory_kernel = gpu::advance<R, gpu::Storage::Global>;
+  if constexpr (Local<R>) program.window_kernel = gpu::advance_in_windows<R>;
 #endif
   return program;
 }

@@ -1,6 +1,7 @@
 #include "taumix/random/decoder.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <stdexcept>
 
 namespace taumix {
@@ -10,6 +11,9 @@ constexpr u64 word_values = u64{1} << 32;
 
 /// Up to this many outcomes, fewer than 1 shared word in 64 is rejected or ties.
 constexpr u64 most_outcomes_in_a_word = u64{1} << 26;
+
+/// Past this many cuts, looking b up beats comparing with them all.
+constexpr u32 most_compared_cuts = 8;
 
 u32 rejected_leftovers(u64 range) { return static_cast<u32>(word_values % range); }
 
@@ -34,12 +38,29 @@ DecoderTables::DecoderTables(const Draws& draws) {
               .cut_count = cut_count,
               .tie_width = spacing,
               .edges = nullptr,
-              .remainders = nullptr};
+              .remainders = nullptr,
+              .guide = nullptr,
+              .guide_shift = 0};
 
   for (const u64 cut : draws.cuts) {
     const auto scaled = static_cast<__uint128_t>(cut) * (word_values / spacing);
     edges_.push_back(scalars_.b_floor + static_cast<u32>(scaled >> 64) * spacing);
     remainders_.push_back(static_cast<u64>(scaled));
+  }
+  if (cut_count > most_compared_cuts) build_guide();
+}
+
+void DecoderTables::build_guide() {
+  constexpr u32 buckets_per_cut = 128;
+  constexpr int most_bits = 17;
+  scalars_.guide_shift =
+      32 - std::min<u32>(std::bit_width(u64{scalars_.cut_count} * buckets_per_cut), most_bits);
+  const u64 width = u64{1} << scalars_.guide_shift;
+  u32 passed = 0;
+  for (u64 begin = 0; begin < word_values; begin += width) {
+    while (passed < edges_.size() && u64{edges_[passed]} + scalars_.tie_width <= begin) ++passed;
+    guide_.push_back(passed == edges_.size() || edges_[passed] >= begin + width ? passed
+                                                                                : Decoder::unsure);
   }
 }
 
@@ -47,6 +68,7 @@ Decoder DecoderTables::view(Memory& memory) const {
   Decoder decoder = scalars_;
   decoder.edges = memory.place(edges_);
   decoder.remainders = memory.place(remainders_);
+  if (!guide_.empty()) decoder.guide = memory.place(guide_);
   return decoder;
 }
 

@@ -58,7 +58,10 @@ using MakeExecutor = std::unique_ptr<Executor>(const Program& program, const Job
 
 namespace cpu {
 MakeExecutor make_executor;
-}
+/// The threads that have worked for this one would otherwise spin for a while, in the way of
+/// others.
+void release_threads();
+}  // namespace cpu
 
 namespace gpu {
 MakeExecutor make_executor;

@@ -34,9 +34,8 @@ struct Program {
   /// Applies up to that many moves to a slot, and says whether it has met.
   std::function<bool(const cpu::Moves&, u32, cpu::Slot&)> apply_moves;
 
-  /// For two copies with a lag: applies moves without looking for a meeting; and then puts the
-  /// second copy back at the given start, and says whether the two have met.
-  std::function<bool(const cpu::Moves&, u32, cpu::Slot&)> apply_lead;
+  /// For two copies with a lag: puts the second back at the given start, and says whether they have
+  /// met.
   std::function<bool(const void*, cpu::Slot&)> restart_y;
 
   /// For enumerations: takes one step as scripted, and says whether a method has met.
@@ -45,6 +44,7 @@ struct Program {
   std::vector<std::byte> rule;  // the kernels' argument
   gpu::Kernel shared_memory_kernel = nullptr;
   gpu::Kernel global_memory_kernel = nullptr;
+  gpu::Kernel window_kernel = nullptr;  // for Local methods
 
   std::size_t state_bytes() const { return start.size() * sizeof(u64); }
 };

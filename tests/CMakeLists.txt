@@ -40,4 +40,12 @@ if(TAUMIX_HAS_CUDA)
 
   taumix_add_tests(shim_tests kernels/shim_test.cpp)
   target_link_libraries(shim_tests PRIVATE taumix_cuda_suite taumix_shim)
+
+  # Its own copies of the kernel and the shim's runtime are instrumented, and replace the library's.
+  if(NOT CMAKE_CXX_FLAGS MATCHES sanitize)
+    taumix_add_tests(race_tests kernels/race_test.cpp shim/runtime.cpp)
+    target_link_libraries(race_tests PRIVATE taumix_shim)
+    target_compile_options(race_tests PRIVATE -fsanitize=thread -g)
+    target_link_options(race_tests PRIVATE -fsanitize=thread)
+  endif()
 endif()

@@ -23,6 +23,12 @@ u32 read_colors(Parameters& parameters, u32 max_degree) {
   return parameters.integer("colors", max_degree + 1, max_colors, "more than the maximum degree");
 }
 
+/// `none` is no color, and stands for no neighbor.
+template <class View, class Color>
+std::vector<Both<Color>> pair_cells(const Starts& starts, Color none) {
+  return padded<View>(side_by_side<Color>(starts.from, starts.to), {none, none});
+}
+
 class Description final : public GraphChain {
  public:
   explicit Description(Parameters& parameters)
@@ -146,30 +152,34 @@ class Description final : public GraphChain {
     if (method == "identity") return identity<Kind>(starts, memory);
     if (method == "jerrum") {
       return compile(Jerrum<Kind>{{{*graph(), memory}, colors_}},
-                     side_by_side<u16>(starts.from, starts.to));
+                     pair_cells<AnyAdjacency, u16>(starts, max_colors));
     }
     return with_fastest_adjacency(*graph(), memory, [&]<class View>(View view) {
       return compile(DisagreementBits<Kind, View>{view, colors_},
-                     std::vector<u8>(size(), has_one_state() ? 0 : 1));
+                     padded<View>(std::vector<u8>(size(), has_one_state() ? 0 : 1)));
     });
   }
 
   template <Dynamics Kind>
   Program identity(const Starts& starts, Memory& memory) const {
-    const auto generic = [&]<class View, class Color>(View view, Color) {
-      return compile(Identity<Glauber<Kind, View, Color>>{{view, colors_}},
-                     side_by_side<Color>(starts.from, starts.to));
+    const auto packed = [&]<class View, class Color>(View view, Color) {
+      return compile(PackedIdentity<Kind, View, Color>{{view, colors_}},
+                     pair_cells<View, Color>(starts, PackedPair<Color>::max_colors));
     };
     if constexpr (Kind == Dynamics::Metropolis) {
-      if (memory.backend() == Backend::Cpu && colors_ <= max_one_hot_colors) {
+      if (memory.backend() == Backend::Cpu && colors_ <= max_one_hot_colors &&
+          size() <= cpu::most_cached_vertices) {
         return one_hot_identity(*graph(), colors_, starts);
       }
-      if (colors_ <= 256) {
+      if (colors_ <= PackedPair<u8>::max_colors) {
         return with_fastest_adjacency(*graph(), memory,
-                                      [&](auto view) { return generic(view, u8{}); });
+                                      [&](auto view) { return packed(view, u8{}); });
       }
     }
-    return generic(Adjacency(*graph(), memory), u16{});
+    const AnyAdjacency view(*graph(), memory);
+    if (colors_ <= PackedPair<u16>::max_colors) return packed(view, u16{});
+    return compile(Identity<Glauber<Kind, AnyAdjacency, u16>>{{view, colors_}},
+                   pair_cells<AnyAdjacency, u16>(starts, max_colors));
   }
 
   Program color_sets(Memory& memory) const {
@@ -178,8 +188,9 @@ class Description final : public GraphChain {
       return compile(rule, std::vector<Mask>(size(), rule.full_mask()));
     };
     if (colors_ > 16) return with_masks(Adjacency(*graph(), memory), u64{});
-    return with_fastest_adjacency(*graph(), memory,
-                                  [&](auto view) { return with_masks(view, u16{}); });
+    return with_regular_adjacency(
+        *graph(), memory, [&](auto view) { return with_masks(view, u16{}); },
+        [&] { return with_masks(Adjacency(*graph(), memory), u16{}); });
   }
 
   u32 colors_;

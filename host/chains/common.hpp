@@ -54,6 +54,7 @@ class DeckChain : public Chain {
   explicit DeckChain(Parameters& parameters);
 
   u32 size() const override { return cards_; }
+  u32 bytes_per_site() const override { return 16; }
   State default_start() const override;
   State far_from(const State& deck) const override { return {deck.rbegin(), deck.rend()}; }
   std::string fault_in(const State& state) const override;

@@ -22,11 +22,12 @@ class Description final : public IndependentSetChain {
 
   Program program(std::string_view method, const Starts& starts, Memory& memory) const override {
     if (method == "identity") {
-      return compile(Identity<Glauber<Adjacency>>{rule(memory)},
-                     side_by_side<u8>(starts.from, starts.to));
+      return compile(Identity<Glauber<AnyAdjacency>>{{{*graph(), memory}, fugacity_}},
+                     padded<AnyAdjacency>(side_by_side<u8>(starts.from, starts.to)));
     }
     return with_fastest_adjacency(*graph(), memory, [&]<class View>(View view) {
-      return compile(Bounding<View>{{}, {view, fugacity_}}, std::vector(size(), trit::unknown));
+      return compile(Bounding<View>{{}, {view, fugacity_}},
+                     padded<View>(std::vector(size(), trit::unknown)));
     });
   }
 

@@ -37,9 +37,10 @@ class Description final : public IndependentSetChain {
   Program program(std::string_view method, const Starts& starts, Memory& memory) const override {
     const EdgeMoves chain = rule(memory);
     if (method == "identity") {
-      return compile(Identity<EdgeMoves>{chain}, side_by_side<u8>(starts.from, starts.to));
+      return compile(Identity<EdgeMoves>{chain},
+                     padded<AnyAdjacency>(side_by_side<u8>(starts.from, starts.to)));
     }
-    return compile(Bounding{{}, chain}, std::vector(size(), trit::unknown));
+    return compile(Bounding{{}, chain}, padded<AnyAdjacency>(std::vector(size(), trit::unknown)));
   }
 
   Outlook outlook(std::string_view /*method*/) const override {
@@ -50,11 +51,13 @@ class Description final : public IndependentSetChain {
   }
 
   Program one_copy(const State& start, Memory& memory) const override {
-    return compile_for_enumeration(rule(memory), narrowed<u8>(start));
+    return compile_for_enumeration(rule(memory), padded<AnyAdjacency>(narrowed<u8>(start)));
   }
 
   Probe probe(const std::optional<Starts>& starts, Memory& memory) const override {
-    return agreement_probe(*this, rule(memory), starts, memory);
+    const Starts states = starts ? *starts : read_starts(*this);
+    return make_probe(rule(memory), agreement<u8>(states, memory),
+                      {padded<AnyAdjacency>(states.from), padded<AnyAdjacency>(states.to)});
   }
 
  private:

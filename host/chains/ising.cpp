@@ -28,11 +28,12 @@ class Description final : public GraphChain {
 
   Program program(std::string_view method, const Starts& starts, Memory& memory) const override {
     if (method == "identity") {
-      return compile(Identity<HeatBath<Adjacency>>{rule(memory)},
-                     side_by_side<u8>(starts.from, starts.to));
+      return compile(Identity<HeatBath<AnyAdjacency>>{{{*graph(), memory}, beta_, field_}},
+                     padded<AnyAdjacency>(side_by_side<u8>(starts.from, starts.to)));
     }
     return with_fastest_adjacency(*graph(), memory, [&]<class View>(View view) {
-      return compile(Bounding<View>{{}, {view, beta_, field_}}, std::vector(size(), trit::unknown));
+      return compile(Bounding<View>{{}, {view, beta_, field_}},
+                     padded<View>(std::vector(size(), trit::unknown)));
     });
   }
 

@@ -80,31 +80,43 @@ Outlook MatrixChain::outlook(std::string_view method) const {
   return {draw * (method == "grand" ? 4 : 2)};
 }
 
+const AliasTable& MatrixChain::aliases() const {
+  const std::scoped_lock lock(building_);
+  if (!aliases_) aliases_.emplace(weights_, Weight{1} << 64);
+  return *aliases_;
+}
+
 Doeblin MatrixChain::doeblin(Memory& memory) const {
-  WeightTable minima;
-  WeightTable rest;
-  for (u32 x = 0; x < size(); ++x) {
-    minima.add(x, overlap_.column_minima[x]);
-    weights_.for_each_in(x, [&](u32 y, Weight /*before*/, Weight weight) {
-      rest.add(y, weight - overlap_.column_minima[y]);
-    });
-    rest.end_row();
+  const std::scoped_lock lock(building_);
+  if (!rest_) {
+    WeightTable rest;
+    for (u32 x = 0; x < size(); ++x) {
+      minima_.add(x, overlap_.column_minima[x]);
+      weights_.for_each_in(x, [&](u32 y, Weight /*before*/, Weight weight) {
+        rest.add(y, weight - overlap_.column_minima[y]);
+      });
+      rest.end_row();
+    }
+    minima_.end_row();
+    rest_.emplace(rest, (Weight{1} << 64) - overlap_.total);
   }
-  minima.end_row();
-  return {memory.keep(std::move(minima)).view(memory), memory.keep(std::move(rest)).view(memory)};
+  return {minima_.view(memory), rest_->view(memory)};
 }
 
 Program MatrixChain::program(std::string_view method, const Starts& starts, Memory& memory) const {
   const auto pair = [&]<class JointLaw>(JointLaw law) {
     return compile(Pair<JointLaw>{law}, side_by_side<u32>(starts.from, starts.to));
   };
+  const auto grand = [&]<class Table>(Table table) {
+    const Grand<Table> rule{table, size()};
+    return compile(rule, rule.all_occupied());
+  };
   if (method == "doeblin" && overlap_.total > 0) return pair(doeblin(memory));
-  const Rows rows = weights_.view(memory);
-  if (method == "doeblin" || method == "independent") return pair(Independent{rows});
-  if (method == "shared") return pair(Shared{rows});
-  if (method == "optimal") return pair(Optimal{rows});
-  const Grand grand{rows, size(), method == "grand-shared"};
-  return compile(grand, grand.all_occupied());
+  if (method == "doeblin" || method == "independent")
+    return pair(Independent{aliases().view(memory)});
+  if (method == "shared") return pair(Shared{weights_.view(memory)});
+  if (method == "optimal") return pair(Optimal{weights_.view(memory)});
+  return method == "grand" ? grand(aliases().view(memory)) : grand(weights_.view(memory));
 }
 
 Program MatrixChain::one_copy(const State& start, Memory& memory) const {

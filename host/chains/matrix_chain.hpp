@@ -1,6 +1,8 @@
 // What `matrix` and `graph-walk` share: everything but where the matrix comes from.
 #pragma once
 
+#include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -36,11 +38,16 @@ class MatrixChain : public NumberedChain {
  private:
   /// Empty where it is not known without solving for it.
   virtual std::vector<double> stationary_law() const { return {}; }
+  /// They are built once, when a method first needs them.
+  const AliasTable& aliases() const;
   Doeblin doeblin(Memory& memory) const;
 
   Transitions transitions_;
   WeightTable weights_;
   Overlap overlap_;
+  mutable std::mutex building_;
+  mutable std::optional<AliasTable> aliases_, rest_;
+  mutable WeightTable minima_;
 };
 
 }  // namespace taumix::matrix

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace taumix::matrix {
 namespace {
@@ -30,6 +31,41 @@ void WeightTable::end_row() {
 
 Rows WeightTable::view(Memory& memory) const {
   return {memory.place(offsets_), memory.place(columns_), memory.place(lasts_)};
+}
+
+AliasTable::AliasTable(const WeightTable& weights, Weight total)
+    : last_(static_cast<u64>(total - 1)) {
+  for (u32 row = 0; row < weights.row_count() && total > 0; ++row) {
+    std::vector<Share> shares;
+    weights.for_each_in(row, [&](u32 column, Weight /*before*/, Weight weight) {
+      shares.push_back({column, weight});
+    });
+    add_row(std::move(shares));
+  }
+}
+
+/// There is a share for each bucket, some of them empty. A bucket takes one that does not exceed
+/// it, and is filled up from one that does. Only the last bucket can be narrow, so where no share
+/// exceeds a bucket any two still fill one.
+void AliasTable::add_row(std::vector<Share> shares) {
+  u32 shift = 63;
+  while (last_ >> shift < shares.size() - 1) --shift;
+  const Weight width = Weight{1} << shift;
+  rows_.push_back({static_cast<u32>(buckets_.size()), shift});
+  shares.resize((last_ >> shift) + 1, {0, 0});
+
+  auto large = std::ranges::partition(shares, [&](const Share& share) {
+                 return share.weight <= width;
+               }).begin();
+  u64 begin = 0;
+  for (auto small = shares.begin(); small + 1 != shares.end(); ++small, begin += width) {
+    large = std::clamp(large, small + 1, shares.end() - 1);
+    buckets_.push_back({static_cast<u64>(begin + small->weight - 1),
+                        small->weight == 0 ? large->column : small->column, large->column});
+    large->weight -= width - small->weight;
+    if (large->weight <= width) ++large;
+  }
+  buckets_.push_back({last_, shares.back().column, shares.back().column});
 }
 
 WeightTable to_weights(const Transitions& transitions) {

@@ -22,6 +22,7 @@ class WeightTable {
   void end_row();
 
   Rows view(Memory& memory) const;
+  u32 row_count() const { return static_cast<u32>(offsets_.size() - 1); }
   std::size_t entry_count() const { return columns_.size(); }
 
   /// Calls `visit(column, weight before it, weight)` for each entry.
@@ -39,6 +40,28 @@ class WeightTable {
   std::vector<u32> columns_;
   std::vector<u64> lasts_;
   Weight row_so_far_ = 0;
+};
+
+/// Owns the arrays behind AliasRows.
+class AliasTable {
+ public:
+  /// Every row has that total weight. If it is 0, none may be drawn from.
+  AliasTable(const WeightTable& weights, Weight total);
+
+  AliasRows view(Memory& memory) const {
+    return {memory.place(rows_), memory.place(buckets_), last_};
+  }
+
+ private:
+  struct Share {
+    u32 column;
+    Weight weight;
+  };
+  void add_row(std::vector<Share> shares);
+
+  u64 last_;
+  std::vector<AliasRows::Row> rows_;
+  std::vector<AliasRows::Bucket> buckets_;
 };
 
 /// Each row's largest entry absorbs the rounding, so that small ones keep their precision.

@@ -20,6 +20,9 @@ std::optional<std::string> take(Options& options, const std::string& name) {
 
 Outputs outputs_of(const Arguments& arguments) {
   Options given = arguments.outputs;
+  if (arguments.options.contains("shard") && !given.contains("out") && !given.contains("json")) {
+    throw InputError("--shard needs --out FILE, or its work could not be merged");
+  }
   return Outputs(
       {take(given, "out"), take(given, "csv"), take(given, "plot"), given.contains("force")});
 }
@@ -160,7 +163,9 @@ int report(const Arguments& arguments) {
   if (arguments.files.empty()) throw InputError("report needs a result file, as --out writes it");
   const Outputs outputs = outputs_of(arguments);
   std::vector<Document> documents;
-  std::ranges::transform(arguments.files, std::back_inserter(documents), load);
+  documents.reserve(arguments.files.size());
+  for (const std::string& file : arguments.files)
+    documents.push_back(reassess(load(file), arguments.options));
   return deliver(arguments, outputs, documents);
 }
 

@@ -41,6 +41,7 @@ std::vector<Command> commands() {
       {"lag", "L", "estimate the time to mix from one start, by a lagged coupling"},
       {"meeting-states", "", "count the states in which copies meet (matrix and graph-walk)"},
       {"backend", "B", "auto, cpu or cuda", "auto"},
+      {"executor", "E", "on a GPU, a thread or a block for each pair", "auto"},
       threads,
       {"shard", "I/K", "run share I of K, from 0, for taumix merge"}};
   std::vector<OptionInfo> scale_options{
@@ -87,7 +88,7 @@ std::vector<Command> commands() {
           {"report",
            "print saved results again, or draw them together",
            Takes::Files,
-           {},
+           {{"eps", "E[,E...]", "in place of the saved ones"}, {"confidence", "C", "likewise"}},
            {json, csv, plot, force},
            report},
           {"list", "show chains, methods, graphs and back ends", Takes::Nothing, {}, {json}, list}};

@@ -1,6 +1,7 @@
 #include "host/files/output_file.hpp"
 
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -25,6 +26,12 @@ fs::path resolved(const fs::path& path) {
   return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
 }
 
+std::pair<u64, u64> identity_of(const fs::path& path) {
+  struct stat status{};
+  return stat(path.c_str(), &status) == 0 ? std::pair<u64, u64>(status.st_ino, status.st_size)
+                                          : std::pair<u64, u64>();
+}
+
 }  // namespace
 
 OutputFile::OutputFile(std::string option, std::string name)
@@ -43,6 +50,7 @@ OutputFile::OutputFile(std::string option, std::string name)
   draft_ = fmt::format("{}.{}.tmp", path_.string(), getpid());
   if (path_.empty() || !std::ofstream(draft_)) throw InputError(cannot_write(name_, errno));
   fs::remove(draft_);
+  last_seen_ = identity_of(path_);
 }
 
 bool OutputFile::has_contents() const {
@@ -61,12 +69,30 @@ void OutputFile::write(std::string_view contents) const {
                  std::fwrite(contents.data(), 1, contents.size(), file) == contents.size() &&
                  std::fflush(file) == 0 && (!is_regular() || fsync(fileno(file)) == 0);
   if (file != nullptr) written = std::fclose(file) == 0 && written;
-  if (written && (!is_regular() || std::rename(draft_.c_str(), path_.c_str()) == 0)) return;
+  if (written && !is_regular()) return;
 
-  const std::string message = cannot_write(name_, errno);
   std::error_code ignored;
-  fs::remove(draft_, ignored);
-  throw Error(message);
+  const bool is_taken = identity_of(path_) != last_seen_;
+  const fs::path target = is_taken ? fs::path(draft_).replace_extension(path_.extension()) : path_;
+  if (written && fs::exists(path_, ignored))
+    fs::permissions(draft_, fs::status(path_).permissions(), ignored);
+  if (!written || std::rename(draft_.c_str(), target.c_str()) != 0) {
+    const std::string message = cannot_write(name_, errno);
+    fs::remove(draft_, ignored);
+    throw Error(message);
+  }
+  if (is_taken)
+    throw Error(
+        fmt::format("another process has written {}, so this one's is {}", name_, target.string()));
+  last_seen_ = identity_of(path_);
+}
+
+std::string OutputFile::keep_copy(std::string_view suffix) const {
+  const std::string copy = name_ + std::string(suffix);
+  std::error_code error;
+  fs::copy_file(path_, copy, fs::copy_options::overwrite_existing, error);
+  if (error) throw Error(cannot_write(copy, error.value()));
+  return copy;
 }
 
 }  // namespace taumix

@@ -3,6 +3,9 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <utility>
+
+#include "taumix/portable.hpp"
 
 namespace taumix {
 
@@ -22,13 +25,17 @@ class OutputFile {
   /// Whether writing would replace what `other` names.
   bool replaces(const std::filesystem::path& other) const;
 
-  /// Throws Error, and then leaves any old file as it was.
+  /// Throws Error, and then leaves any old file as it was. It does so too if another process has
+  /// written the file meanwhile, after putting the contents beside it.
   void write(std::string_view contents) const;
+  /// Returns the copy's name. Throws Error.
+  std::string keep_copy(std::string_view suffix) const;
 
  private:
   std::string option_, name_;
   std::filesystem::path path_;
-  std::filesystem::path draft_;  // renamed to `path_` when whole
+  std::filesystem::path draft_;            // renamed to `path_` when whole
+  mutable std::pair<u64, u64> last_seen_;  // the inode and the size
 };
 
 }  // namespace taumix

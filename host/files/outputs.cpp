@@ -41,6 +41,9 @@ bool is_json(const OutputFile& file) {
   return file.has_contents() && std::ifstream(file.name()) >> first && first == '{';
 }
 
+bool is_finished(const Result& result) { return result.standing == Standing::Finished; }
+bool is_finished(const Study& study) { return study.standing() == Standing::Finished; }
+
 std::string_view command_of(const Document& document) {
   return std::array{"run", "scale", "exact", "check"}.at(document.index());
 }
@@ -105,22 +108,25 @@ void Outputs::spare_inputs(const Options& options) const {
 /// Calls `use` with what `out` holds, or with null if there is nothing to keep.
 template <class Kind>
 auto Outputs::with_saved(const auto& use) const {
-  if (!out_ || force_ || !out_->has_contents()) return use(static_cast<const Kind*>(nullptr));
-  const Document saved = [&] {
-    try {
-      return load(out_->name());
-    } catch (const InputError& error) {
-      throw left_alone(error.what());
-    }
-  }();
+  const Kind* nothing = nullptr;
+  if (!out_ || !out_->has_contents()) return use(nothing);
+  std::optional<Document> saved;
   try {
-    return use(&as<Kind>(saved));
-  } catch (const Mismatch& error) {
-    throw left_alone(fmt::format("{} holds another experiment: {}", out_->name(), error.what()));
+    saved = load(out_->name());
+  } catch (const InputError& error) {
+    if (!force_) throw left_alone(error.what());
   }
+  try {
+    if (saved) return use(&as<Kind>(*saved));
+  } catch (const Mismatch& error) {
+    if (!force_)
+      throw left_alone(fmt::format("{} holds another experiment: {}", out_->name(), error.what()));
+  }
+  return use(nothing);
 }
 
-auto Outputs::keep_saving(auto& work, const Observer& observer, const auto& run) const {
+auto Outputs::keep_saving(auto& work, bool was_finished, const Observer& observer,
+                          const auto& run) const {
   const auto notify = [&](const std::string& notice) {
     if (observer.notice) observer.notice(notice);
   };
@@ -131,7 +137,12 @@ auto Outputs::keep_saving(auto& work, const Observer& observer, const auto& run)
   const auto save = [&] {
     const auto start = Clock::now();
     try {
-      out_->write(to_json(work.result()));
+      const auto& now = work.result();
+      if (was_finished && !is_finished(now)) {
+        notify(fmt::format("the earlier result is kept as {}", out_->keep_copy(".finished")));
+        was_finished = false;
+      }
+      out_->write(to_json(now));
       is_failing = false;
     } catch (const Error& error) {
       if (!std::exchange(is_failing, true)) notify(error.what());
@@ -160,22 +171,29 @@ auto Outputs::keep_saving(auto& work, const Observer& observer, const auto& run)
 
 Result Outputs::run(const Request& request, const Observer& observer) const {
   spare_inputs(to_options(request));
-  Experiment experiment(load_chain(request), request);
-  with_saved<Result>([&](const Result* saved) {
-    if (saved != nullptr) experiment.resume(*saved);
+  bool was_finished = false;
+  Experiment experiment = with_saved<Result>([&](const Result* saved) {
+    Experiment resumed(load_chain(request), request);
+    if (saved != nullptr) resumed.resume(*saved);
+    was_finished = saved != nullptr && is_finished(*saved) && saved->sample.pairs() > 0;
+    return resumed;
   });
-  return keep_saving(experiment, observer, [&](const Observer& saving) { experiment.run(saving); });
+  return keep_saving(experiment, was_finished, observer,
+                     [&](const Observer& saving) { experiment.run(saving); });
 }
 
 Study Outputs::scale(const StudyRequest& request, const Observer& observer,
                      const PointListener& listener) const {
   spare_inputs(request.options);
-  StudyRunner runner =
-      with_saved<Study>([&](const Study* saved) { return StudyRunner(request, saved); });
+  bool was_finished = false;
+  StudyRunner runner = with_saved<Study>([&](const Study* saved) {
+    was_finished = saved != nullptr && is_finished(*saved);
+    return StudyRunner(request, saved);
+  });
   for (const Curve& curve : runner.result().curves) {
     for (const Point& point : curve.points) spare_inputs(to_options(point.runs.front().request));
   }
-  return keep_saving(runner, observer,
+  return keep_saving(runner, was_finished, observer,
                      [&](const Observer& saving) { runner.run(saving, listener); });
 }
 

@@ -13,6 +13,10 @@ constexpr std::string_view name_of(Backend backend) {
   return backend == Backend::Cuda ? "cuda" : "cpu";
 }
 
+constexpr std::string_view name_of(GpuExecutor executor) {
+  return executor == GpuExecutor::Block ? "block" : "thread";
+}
+
 constexpr std::string_view name_of(Scope scope) {
   if (scope == Scope::OneStart) return "one-start";
   return scope == Scope::AllStarts ? "all-starts" : "pair";

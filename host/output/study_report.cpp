@@ -185,6 +185,9 @@ std::vector<std::string> findings_of(const Study& study, const Curve& curve) {
     }
   } else if (curve.varies_in_size()) {
     findings.emplace_back("There is no fit, as that needs means at two sizes.");
+  } else if (curve.points.front().size() != study.curves.front().points.front().size()) {
+    findings.push_back(
+        fmt::format("For a fit over the size, put --over {} first.", study.curve_variable));
   }
   if (extrapolates)
     findings.emplace_back(

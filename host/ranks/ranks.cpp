@@ -59,10 +59,12 @@ class Servant {
  public:
   Servant(Cluster& cluster, const std::function<void()>& poll) : cluster_(cluster), poll_(poll) {}
 
+  bool is_dismissed() const { return dismissed_; }
+
   /// Waits without spinning, as MPI's own calls would.
   Letter next_letter(std::chrono::microseconds nap) {
     while (true) {
-      if (const auto message = cluster_.receive()) return Letter(*message);
+      if (const auto letter = receive()) return *letter;
       poll_();
       std::this_thread::sleep_for(nap);
     }
@@ -74,31 +76,43 @@ class Servant {
       Request request = read_request(order);
       request.execution.cluster = &cluster_;
       const Devices devices = choose_devices(request);
-      perform_task(
-          load_chain(request), read_task(order.at("task")), request,
-          devices.gpus.empty() ? std::nullopt : std::optional(devices.gpus.front()),
-          [&](u64 hash) { send(cluster_, 0, "check-in", hash); },
-          {.expected_pairs = order.at("expected_pairs"),
-           .deal = [&](u64 idle_slots, u64 most) { return ask(idle_slots, most); },
-           .hand_in =
-               [&](const Sample& sample) { send(cluster_, 0, "sample", sample_json(sample)); },
-           .carry_on = [&](const Tally& tally) { return carry_on(tally); }});
+      perform_task(load_chain(request), read_task(order.at("task")), request,
+                   devices.gpus.empty() ? std::nullopt : std::optional(devices.gpus.front()),
+                   [&](u64 hash) { tell("check-in", hash); },
+                   {.expected_pairs = order.at("expected_pairs"),
+                    .deal = [&](u64 idle_slots, u64 most) { return ask(idle_slots, most); },
+                    .hand_in = [&](const Sample& sample) { tell("sample", sample_json(sample)); },
+                    .carry_on = [&](const Tally& tally) { return carry_on(tally); }});
       if (interruption_) std::rethrow_exception(interruption_);
-      send(cluster_, 0, "done");
+      tell("done");
     } catch (const std::exception& error) {
-      send(cluster_, 0, "failed", error.what());
+      tell("failed", error.what());
     }
     if (interruption_) std::rethrow_exception(interruption_);
   }
 
  private:
   PairSet ask(u64 idle_slots, u64 most) {
-    send(cluster_, 0, "ask", {idle_slots, most});
+    tell("ask", {idle_slots, most});
     while (true) {
       const Letter letter = next_letter(std::chrono::microseconds(100));
       if (letter.subject == "pairs") return read_pairs(letter.body);
-      stopped_ = true;
+      if (dismissed_) return {};
     }
+  }
+
+  std::optional<Letter> receive() {
+    const auto message = cluster_.receive();
+    if (!message) return std::nullopt;
+    Letter letter(*message);
+    dismissed_ = dismissed_ || letter.subject == "quit";
+    stopped_ = dismissed_ || stopped_ || letter.subject == "stop";
+    return letter;
+  }
+
+  /// Nobody would read it after a dismissal, and a long message would wait for ever.
+  void tell(const char* subject, const Json& body = {}) {
+    if (!dismissed_) send(cluster_, 0, subject, body);
   }
 
   bool carry_on(const Tally& tally) {
@@ -108,16 +122,17 @@ class Servant {
       interruption_ = std::current_exception();  // the finished pairs are handed in first
     }
     if (Clock::now() >= next_tally_) {
-      send(cluster_, 0, "tally", {tally.started, tally.finished, tally.steps});
+      tell("tally", {tally.started, tally.finished, tally.steps});
       next_tally_ = Clock::now() + between_tallies;
     }
-    stopped_ = stopped_ || cluster_.receive();
+    receive();
     return !stopped_ && !interruption_;
   }
 
   Cluster& cluster_;
   const std::function<void()>& poll_;
   bool stopped_ = false;
+  bool dismissed_ = false;
   std::exception_ptr interruption_;
   Clock::time_point next_tally_;
 };
@@ -176,10 +191,9 @@ void OtherRanks::answer(const Cluster::Message& message) {
 
 void serve(Cluster& cluster, const std::function<void()>& poll) {
   Servant servant(cluster, poll);
-  while (true) {
+  while (!servant.is_dismissed()) {
     // A stop may arrive after the task that it was meant for.
     const Letter letter = servant.next_letter(std::chrono::milliseconds(1));
-    if (letter.subject == "quit") return;
     if (letter.subject == "task") servant.work(letter.body);
   }
 }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "host/exact/solver.hpp"
+#include "host/input/memory_limit.hpp"
 #include "host/input/starts.hpp"
 #include "host/output/names.hpp"
 #include "host/output/numbers.hpp"
@@ -50,6 +51,12 @@ Experiment::Experiment(LoadedChain loaded, const Request& request)
   if (request.meeting_states && chain().matrix() == nullptr) {
     throw InputError("--meeting-states is for matrix and graph-walk");
   }
+  // The starts and their copies, the program's start, and each thread's cells.
+  const double copies =
+      2 + (devices_.gpus.empty()
+               ? static_cast<double>(std::min<u64>(threads_of(request), request.pairs))
+               : 1);
+  require_memory(chain().state_length() * (24 + copies * chain().bytes_per_site()), "this run");
   const std::string obstacles = drop_inapplicable(chain(), candidates_);
   if (candidates_.empty() && !request.method.empty()) throw InputError(obstacles);
 
@@ -63,9 +70,8 @@ Experiment::Experiment(LoadedChain loaded, const Request& request)
   conclude(result_);
 }
 
-PilotReport Experiment::compare(const std::vector<MethodInfo>& methods,
+PilotReport Experiment::compare(const std::vector<MethodInfo>& methods, std::optional<u64> cap,
                                 const Observer& observer) const {
-  const auto cap = explicit_cap(result_.request, result_.chain);
   const Outlook outlook = chain().outlook(methods.front().name);
   if (!cap && observer.notice && outlook.meets_within * outlook.step_cost > long_run / 8) {
     observer.notice(
@@ -153,7 +159,7 @@ void Experiment::set_cap(u64 cap) {
 
 void Experiment::plan(const Observer& observer) {
   const auto cap = explicit_cap(result_.request, result_.chain);
-  if (!cap || candidates_.size() > 1) result_.pilot = compare(candidates_, observer);
+  if (!cap || candidates_.size() > 1) result_.pilot = compare(candidates_, cap, observer);
   const auto times = result_.pilot ? result_.pilot->times : std::nullopt;
   const u64 suggested = times ? cap_for(*times) : 0;
 
@@ -221,8 +227,7 @@ u64 Experiment::lower_horizon() const {
 /// cannot test, and goes to the horizon at once.
 void Experiment::run_lower(const Observer& observer) {
   const Request& request = result_.request;
-  const bool has_own_starts = result_.scope == Scope::Pair && (request.from || request.to);
-  const std::optional<Starts> starts = has_own_starts ? result_.starts : std::nullopt;
+  const std::optional<Starts> starts = has_own_starts(result_) ? result_.starts : std::nullopt;
   const u64 horizon = lower_horizon();
   if (!result_.lower) {
     Memory host;

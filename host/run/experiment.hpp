@@ -19,8 +19,9 @@ class Experiment {
   const Result& result() const { return result_; }
   const std::vector<MethodInfo>& candidates() const { return candidates_; }
 
-  /// Runs a pilot among those methods, and keeps nothing of it.
-  PilotReport compare(const std::vector<MethodInfo>& methods, const Observer& observer) const;
+  /// Runs a pilot among those methods, and keeps nothing of it. A cap replaces its budget.
+  PilotReport compare(const std::vector<MethodInfo>& methods, std::optional<u64> cap,
+                      const Observer& observer) const;
   /// Allows no other method, unless it is empty. If it does not apply, there will be no answer.
   void insist_on(const std::string& method);
   /// Takes over the work in a saved result. Throws Mismatch if any of it would be lost.

@@ -28,6 +28,10 @@ double distance_at(const LowerCurve& curve, u64 test, double alpha) {
 
 }  // namespace
 
+bool has_own_starts(const Result& result) {
+  return result.scope == Scope::Pair && (result.request.from || result.request.to);
+}
+
 std::vector<u64> test_times_up_to(u64 limit) {
   std::vector<u64> times;
   for (u64 t = 0; t <= limit; t += std::max<u64>(1, t / 20)) times.push_back(t);

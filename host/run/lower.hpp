@@ -7,6 +7,9 @@
 
 namespace taumix {
 
+/// Whether the runs begin at the starts that the user gave, and not at the chain's own choice.
+bool has_own_starts(const Result& result);
+
 /// From 0 on, each about 5% after the last.
 std::vector<u64> test_times_up_to(u64 limit);
 

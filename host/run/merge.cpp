@@ -8,6 +8,7 @@
 
 #include "host/output/numbers.hpp"
 #include "host/run/answers.hpp"
+#include "host/run/lower.hpp"
 #include "host/run/request.hpp"
 #include "host/run/standing.hpp"
 
@@ -96,6 +97,9 @@ void require_same_pairs(const Result& own, const Result& other) {
     require_equal("the method", own.method ? own.method->name : "a certificate", method_of(other));
   }
   if (own.starts != other.starts) throw Mismatch("the starts are others there");
+  if (request.lower && other.lower && has_own_starts(own) != has_own_starts(other)) {
+    throw Mismatch("the lower bound has other starts there");
+  }
 }
 
 void require_within(const Result& part, const Result& whole) {

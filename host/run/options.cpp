@@ -11,12 +11,14 @@
 namespace taumix {
 namespace {
 
-std::optional<Backend> parse_backend(const std::string& text) {
-  for (const Backend backend : {Backend::Cpu, Backend::Cuda}) {
-    if (text == name_of(backend)) return backend;
-  }
+template <class Enum>
+std::optional<Enum> parse_choice(std::string_view option, const std::string& text, Enum first,
+                                 Enum second) {
   if (text == "auto") return std::nullopt;
-  throw InputError(fmt::format("--backend must be auto, cpu or cuda, not {}", in_quotes(text)));
+  if (text == name_of(first) || text == name_of(second))
+    return text == name_of(first) ? first : second;
+  throw InputError(fmt::format("{} must be auto, {} or {}, not {}", option, name_of(first),
+                               name_of(second), in_quotes(text)));
 }
 
 Shard parse_shard(const std::string& text) {
@@ -72,7 +74,10 @@ Request to_request(std::string chain, Options options) {
   request.lag = integer("lag", 1, max_step_cap);
   request.meeting_states = take("meeting-states").has_value();
   request.shard = parse_shard(take("shard").value_or("0/1"));
-  request.execution.backend = parse_backend(take("backend").value_or("auto"));
+  request.execution.backend =
+      parse_choice("--backend", take("backend").value_or("auto"), Backend::Cpu, Backend::Cuda);
+  request.execution.executor = parse_choice("--executor", take("executor").value_or("auto"),
+                                            GpuExecutor::Thread, GpuExecutor::Block);
   request.execution.threads = static_cast<u32>(integer("threads", 1, max_threads).value_or(0));
   request.options = std::move(options);
 
@@ -105,6 +110,7 @@ Options to_options(const Request& request) {
   if (request.meeting_states) add("meeting-states", "");
   if (request.shard != defaults.shard) add("shard", name_of(request.shard));
   if (request.execution.backend) add("backend", name_of(*request.execution.backend));
+  if (request.execution.executor) add("executor", name_of(*request.execution.executor));
   if (request.execution.threads != 0) add("threads", request.execution.threads);
   return options;
 }

@@ -74,6 +74,7 @@ void take_sample(const LoadedChain& loaded, const Request& request, const Device
   std::optional<OtherRanks> ranks;
   if (cluster != nullptr) ranks.emplace(*cluster, foreman, request, assignment.task);
 
+  cpu::release_threads();
   std::vector<std::jthread> threads;
   threads.reserve(own_workers);
   for (u32 worker = 0; worker < own_workers; ++worker) {

@@ -62,6 +62,7 @@ void perform_task(const LoadedChain& loaded, const Task& task, const Request& re
 
   Execution execution = request.execution;
   execution.threads = threads_of(request);
+  if (task.ensemble) execution.executor.reset();
   work_for(dealer, program, *memory, task.job, execution);
 }
 

@@ -60,6 +60,9 @@ const Point* find_point(const Study& study, const Curve& curve, const Point& poi
 
 void require_places_for(const Study& other, const Study& study) {
   require_equal("the chain", study.request.chain, other.request.chain);
+  if (other.curve_variable.empty() != study.curve_variable.empty()) {
+    throw Mismatch("only one of the two has a second --over");
+  }
   if (other.request.graphs > study.request.graphs) {
     require_equal("--graphs", grouped(study.request.graphs), grouped(other.request.graphs));
   }

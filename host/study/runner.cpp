@@ -80,7 +80,6 @@ StudyRunner::StudyRunner(const StudyRequest& request, const Study* saved)
     auto& candidates = candidates_.emplace_back();
     for (Point& point : curve.points) {
       const Point* earlier = saved != nullptr ? find_point(*saved, curve, point) : nullptr;
-      has_new_points_ = has_new_points_ || earlier == nullptr;
       for (u32 graph = 0; graph < request.graphs; ++graph) {
         at_point(study_, curve, point, [&] {
           Experiment experiment = prepare(curve, point, graph);
@@ -118,42 +117,51 @@ std::string StudyRunner::best_method(const Curve& curve, const Observer& observe
   for (const auto& methods : all) {
     for (const MethodInfo& method : methods) most = std::max(most, ++suited[method.name]);
   }
-  std::erase_if(suited, [&](const auto& entry) { return entry.second < most; });
-  if (suited.size() <= 1) return suited.empty() ? "" : suited.begin()->first;
+  std::vector<MethodInfo> finalists = chain_type(study_.request.chain).methods;
+  std::erase_if(finalists,
+                [&](const MethodInfo& method) { return most == 0 || suited[method.name] < most; });
+  if (finalists.size() <= 1) return finalists.empty() ? "" : finalists.front().name;
 
-  const auto winner_at = [&](const Point* point, const auto& is_allowed) -> std::string {
+  const auto winner_at = [&](const Point* point, bool capped,
+                             const auto& is_allowed) -> std::string {
+    const Result& run = point->runs.front();
+    const auto cap = explicit_cap(run.request, run.chain);
     std::vector<MethodInfo> methods = all[point - curve.points.data()];
-    std::erase_if(methods, [&](const MethodInfo& m) {
-      return !suited.contains(m.name) || !is_allowed(m.name);
-    });
-    if (methods.empty() || !point->runs.front().defect.empty()) return {};
-    const PilotReport report = prepare(curve, *point, 0).compare(methods, observer);
+    std::erase_if(
+        methods, [&](const MethodInfo& m) { return suited[m.name] < most || !is_allowed(m.name); });
+    if (methods.empty() || !run.defect.empty()) return {};
+    const PilotReport report =
+        prepare(curve, *point, 0).compare(methods, capped ? cap : std::nullopt, observer);
     return report.times ? report.method : "";
   };
   std::vector<const Point*> points;
+  points.reserve(curve.points.size());
   for (const Point& point : curve.points) points.push_back(&point);
   std::ranges::sort(points, {}, [](const Point* point) {
     return std::tuple(point->size(), to_real(point->value), point->value);
   });
+
+  const Request& typed = points.front()->runs.front().request;
+  const auto any = [](const std::string&) { return true; };
   for (const Point* point : points) {
-    const std::string best = winner_at(point, [](const std::string&) { return true; });
+    // Without the cap first, so that raising it does not change the choice.
+    std::string best = winner_at(point, false, any);
+    if (best.empty() && (typed.max_steps || typed.max_sweeps)) best = winner_at(point, true, any);
     if (best.empty()) continue;
-    if (point == points.back() ||
-        !winner_at(points.back(), [&](const std::string& m) { return m == best; }).empty()) {
-      return best;
-    }
-    const std::string other =
-        winner_at(points.back(), [&](const std::string& m) { return m != best; });
+    const auto is_best = [&](const std::string& name) { return name == best; };
+    if (point == points.back() || !winner_at(points.back(), true, is_best).empty()) return best;
+    const std::string other = winner_at(points.back(), true, std::not_fn(is_best));
     return other.empty() ? best : other;
   }
-  return suited.begin()->first;
+  return finalists.front().name;
 }
 
 void StudyRunner::choose_method(Curve& curve, const Observer& observer) const {
   if (is_method_variable(study_.request, study_.variable)) return;
+  const auto has_work = [](const Point& point) { return point.standing() == Standing::Unfinished; };
   if (curve.method.empty()) {
     curve.method = best_method(curve, observer);
-  } else if (has_new_points_) {
+  } else if (std::ranges::any_of(curve.points, has_work)) {
     if (const std::string fresh = best_method(curve, observer); fresh != curve.method) {
       observer.notice(
           fmt::format("a fresh study would choose {}; this one goes on as with --method {}", fresh,

@@ -28,7 +28,6 @@ class StudyRunner {
 
   Study study_;
   std::vector<std::vector<std::vector<MethodInfo>>> candidates_;  // by curve and by point
-  bool has_new_points_ = false;
   std::optional<Experiment> in_hand_;
   Result* place_of_in_hand_ = nullptr;
 };

@@ -1,7 +1,14 @@
-// The views of a Graph that rules hold.
+// The views of a Graph that rules hold. Each hands out a vertex's neighbors in chunks of a width
+// that is known when compiling, so that loops over them unroll and have no branch to mispredict.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
+#include <cstring>
+#include <numeric>
+#include <type_traits>
+#include <vector>
 
 #include "taumix/graph.hpp"
 #include "taumix/memory.hpp"
@@ -17,9 +24,40 @@ struct Neighbors {
   TAUMIX_HD const u32* end() const { return first + count; }
 };
 
-/// Any graph.
+template <u32 Width>
+struct alignas(std::gcd(4 * Width, 16)) Chunk {
+  std::array<u32, Width> vertices;
+
+  /// Loads are scarcer than shifts: a GPU fetches four vertices at once, and a CPU two.
+  TAUMIX_HD void show_to(const auto& visit) const {
+#ifdef __CUDA_ARCH__
+    // Known to be read-only, it may be loaded before the stores of earlier steps.
+    Chunk copy;
+    using Part =
+        std::conditional_t<Width % 4 == 0, uint4, std::conditional_t<Width % 2 == 0, uint2, u32>>;
+    for (u32 i = 0; i < sizeof(Chunk) / sizeof(Part); ++i) {
+      const Part part = __ldg(reinterpret_cast<const Part*>(this) + i);
+      memcpy(copy.vertices.data() + i * sizeof part / sizeof(u32), &part, sizeof part);
+    }
+    visit(copy.vertices);
+#else
+    std::array<u32, Width> copy;
+    copy.back() = vertices.back();
+    for (u32 i = 0; i + 1 < Width; i += 2) {
+      u64 two = 0;
+      std::memcpy(&two, &vertices[i], sizeof two);
+      copy[i] = low_half(two);
+      copy[i + 1] = high_half(two);
+    }
+    visit(copy);
+#endif
+  }
+};
+
+/// Any graph, one neighbor at a time.
 struct Adjacency {
   static constexpr u32 degree_limit = ~u32{0};
+  static constexpr bool is_padded = false;
   u32 vertices, min_degree, max_degree;
   const u32* offsets;
   const u32* table;
@@ -33,50 +71,125 @@ struct Adjacency {
 
   TAUMIX_HD u32 degree(u32 v) const { return offsets[v + 1] - offsets[v]; }
   TAUMIX_HD Neighbors neighbors(u32 v) const { return {table + offsets[v], degree(v)}; }
+  TAUMIX_HD void for_each_chunk(u32 v, const auto& visit) const {
+    for (const u32 w : neighbors(v)) visit(std::array{w});
+  }
+
+  void prefetch(u32 v) const { __builtin_prefetch(offsets + v); }
 };
 
-/// A regular graph whose degree is known when compiling, so that loops over neighbors unroll.
+/// A regular graph.
 template <u32 Degree>
 struct RegularAdjacency {
   static constexpr u32 degree_limit = Degree;
   static constexpr u32 min_degree = Degree;
   static constexpr u32 max_degree = Degree;
+  static constexpr bool is_padded = false;
   u32 vertices;
-  const u32* table;
+  const Chunk<Degree>* chunks;
 
   RegularAdjacency(const Graph& graph, Memory& memory)
-      : vertices(graph.vertex_count()), table(memory.place(graph.neighbor_table())) {}
+      : vertices(graph.vertex_count()),
+        chunks(reinterpret_cast<const Chunk<Degree>*>(memory.place(graph.neighbor_table()))) {}
 
   TAUMIX_HD static u32 degree(u32 /*v*/) { return Degree; }
-  TAUMIX_HD Neighbors neighbors(u32 v) const { return {table + std::size_t{v} * Degree, Degree}; }
+  TAUMIX_HD Neighbors neighbors(u32 v) const { return {chunks[v].vertices.data(), Degree}; }
+  TAUMIX_HD void for_each_chunk(u32 v, const auto& visit) const { chunks[v].show_to(visit); }
+
+  void prefetch(u32 v) const { __builtin_prefetch(chunks + v); }
 };
 
-/// Calls `use` with the fastest view of `graph`. Every view is a further kernel to compile, so
-/// this is for the most used methods.
-auto with_fastest_adjacency(const Graph& graph, Memory& memory, auto use) {
-  switch (graph.is_regular() ? graph.max_degree() : 0) {
-    case 3:
-      return use(RegularAdjacency<3>(graph, memory));
-    case 4:
-      return use(RegularAdjacency<4>(graph, memory));
-    case 6:
-      return use(RegularAdjacency<6>(graph, memory));
-    default:
-      return use(Adjacency(graph, memory));
+/// Any graph. Chunks are filled up with a vertex past the last, whose cell must change no step and
+/// be settled: see `padded`.
+template <u32 Width>
+struct PaddedAdjacency : Adjacency {
+  static constexpr bool is_padded = true;
+  struct alignas(8) Row {
+    u32 degree;
+    u32 second_chunk;  // the first has the vertex's own number
+  };
+  const Row* rows;
+  const Chunk<Width>* chunks;
+
+  PaddedAdjacency(const Graph& graph, Memory& memory) : Adjacency(graph, memory) {
+    Chunk<Width> empty;
+    empty.vertices.fill(vertices);
+    std::vector<Chunk<Width>> filled(vertices, empty);
+    std::vector<Row> index(vertices);
+    for (u32 v = 0; v < vertices; ++v) {
+      index[v] = {graph.degree(v), static_cast<u32>(filled.size())};
+      for (u32 i = 0; const u32 w : graph.neighbors(v)) {
+        if (i > 0 && i % Width == 0) filled.push_back(empty);
+        (i < Width ? filled[v] : filled.back()).vertices[i % Width] = w;
+        ++i;
+      }
+    }
+    rows = memory.place(std::move(index));
+    chunks = memory.place(std::move(filled));
   }
+
+  TAUMIX_HD u32 degree(u32 v) const { return rows[v].degree; }
+  TAUMIX_HD void for_each_chunk(u32 v, const auto& visit) const {
+    const Row row = rows[v];
+    chunks[v].show_to(visit);
+    const Chunk<Width>* chunk = chunks + row.second_chunk;
+    for (u32 seen = Width; seen < row.degree; seen += Width) chunk++->show_to(visit);
+  }
+
+  void prefetch(u32 v) const {
+    __builtin_prefetch(rows + v);
+    __builtin_prefetch(chunks + v);
+  }
+};
+
+/// A view that is quick on any graph of small degrees.
+using AnyAdjacency = PaddedAdjacency<4>;
+
+/// The cells of the vertices, and for a padded view the cell that stands for no neighbor.
+template <class View, class Cell>
+std::vector<Cell> padded(std::vector<Cell> cells, Cell no_neighbor = {}) {
+  if (View::is_padded) cells.push_back(no_neighbor);
+  return cells;
+}
+
+/// Calls `use` with a regular view of `graph` if there is one, and else `otherwise`. Every view is
+/// a further kernel to compile, so this is for the most used methods.
+auto with_regular_adjacency(const Graph& graph, Memory& memory, auto use, auto otherwise) {
+  const u32 degree = graph.is_regular() ? graph.max_degree() : 0;
+  if (degree == 3) return use(RegularAdjacency<3>(graph, memory));
+  if (degree == 4) return use(RegularAdjacency<4>(graph, memory));
+  if (degree == 6) return use(RegularAdjacency<6>(graph, memory));
+  return otherwise();
+}
+
+/// The same with a padded view for any other graph.
+auto with_fastest_adjacency(const Graph& graph, Memory& memory, auto use) {
+  return with_regular_adjacency(graph, memory, use, [&] {
+    // A second chunk costs a mispredicted branch, which is worth some thirty idle reads.
+    u32 wide = 0;
+    for (u32 v = 0; v < graph.vertex_count(); ++v) wide += u32{graph.degree(v) > 4};
+    return wide > graph.vertex_count() / 8 ? use(PaddedAdjacency<8>(graph, memory))
+                                           : use(AnyAdjacency(graph, memory));
+  });
+}
+
+TAUMIX_HD void for_each_neighbor(const auto& graph, u32 v, const auto& visit) {
+  graph.for_each_chunk(v, [&](const auto& chunk) {
+    for (const u32 w : chunk) visit(w);
+  });
 }
 
 /// The bitwise OR of the cells next to v.
 TAUMIX_HD auto union_around(const auto& graph, u32 v, const auto& cells) {
-  decltype(+cells[v]) bits = 0;
-  for (const u32 w : graph.neighbors(v)) bits |= cells[w];
+  decltype(cells[v]) bits = 0;
+  for_each_neighbor(graph, v, [&](u32 w) { bits |= cells[w]; });
   return bits;
 }
 
 /// The sum of the cells next to v.
 TAUMIX_HD u32 sum_around(const auto& graph, u32 v, const auto& cells) {
   u32 sum = 0;
-  for (const u32 w : graph.neighbors(v)) sum += cells[w];
+  for_each_neighbor(graph, v, [&](u32 w) { sum += cells[w]; });
   return sum;
 }
 

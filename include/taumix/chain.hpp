@@ -78,6 +78,8 @@ class Chain {
   /// Whether a step changes about one of `size()` sites, so that sweeps are a useful unit.
   virtual bool has_sweeps() const { return true; }
   virtual u32 state_length() const { return size(); }
+  /// Roughly, of a pair's cells for each value of a state.
+  virtual u32 bytes_per_site() const { return 2; }
   virtual const Graph* graph() const { return nullptr; }
   /// For a chain that is given by its matrix.
   virtual const Transitions* matrix() const { return nullptr; }

@@ -12,13 +12,18 @@ namespace taumix {
 
 class Cluster;
 
+/// How a GPU runs a pair. Both give the same bits.
+enum class GpuExecutor : u8 { Thread, Block };
+
 struct Execution {
   std::optional<Backend> backend;  // by default, CUDA if a GPU is usable
   u32 threads = 0;                 // 0: as many as the process is allowed
   u64 batch_pairs = 0;             // 0: as many as fit
   u64 step_budget = 0;             // steps per slot between reports; 0: what takes about 50 ms
   bool shared_memory = true;       // on the GPU, keep the state there if it fits
-  Cluster* cluster = nullptr;      // other processes that share the pairs
+  std::optional<GpuExecutor>
+      executor{};              // NOLINT(readability-redundant-member-init): else a trial picks
+  Cluster* cluster = nullptr;  // other processes that share the pairs
 };
 
 /// How far a run has come.

@@ -24,9 +24,13 @@ struct OneCopy {
 
   TAUMIX_HD auto operator[](u32 i) const { return Which == Copy::X ? pair[i].x : pair[i].y; }
   TAUMIX_HD void set(u32 i, auto value) const {
-    auto both = pair[i];
-    (Which == Copy::X ? both.x : both.y) = value;
-    pair.set(i, both);
+    if constexpr (requires { pair.data[i]; }) {
+      (Which == Copy::X ? pair.data[i].x : pair.data[i].y) = value;
+    } else {
+      auto both = pair[i];
+      (Which == Copy::X ? both.x : both.y) = value;
+      pair.set(i, both);
+    }
   }
 };
 
@@ -48,6 +52,11 @@ struct Identity {
 
   Draws draws() const { return chain.draws(); }
   TAUMIX_HD static bool settled(Cell cell) { return cell.x == cell.y; }
+  TAUMIX_HD const auto& neighborhoods() const
+    requires requires { chain.neighborhoods(); }
+  {
+    return chain.neighborhoods();
+  }
 
   TAUMIX_HD Cell update(Move move, const auto& cells, auto more) const
     requires SingleSite<Chain>

@@ -35,6 +35,10 @@ std::string to_json(const CheckResult& result);
 /// Throws InputError, also for a file that was cut short or edited.
 Document load(const std::string& path);
 
+/// A run or a study for other --eps and --confidence, as typed. Theorems and exact values need the
+/// chain, so a new ε has none.
+Document reassess(Document document, const Options& options);
+
 /// The survival curve and its confidence band, with a row for each step of the curve.
 std::string to_csv(const Result& result);
 /// A row for each point.

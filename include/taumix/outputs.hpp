@@ -41,7 +41,7 @@ class Outputs {
   void spare_inputs(const Options& options) const;
   template <class Kind>
   auto with_saved(const auto& use) const;
-  auto keep_saving(auto& work, const Observer& observer, const auto& run) const;
+  auto keep_saving(auto& work, bool was_finished, const Observer& observer, const auto& run) const;
 
   std::shared_ptr<const OutputFile> out_, csv_, plot_;
   bool force_;

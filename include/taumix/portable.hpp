@@ -6,8 +6,16 @@
 
 #ifdef __CUDACC__
 #define TAUMIX_HD __host__ __device__
+#define TAUMIX_NOINLINE __noinline__
 #else
 #define TAUMIX_HD
+#define TAUMIX_NOINLINE __attribute((noinline))
+#endif
+
+#ifdef __CUDA_ARCH__
+#define TAUMIX_NO_UNROLL _Pragma("unroll 1")
+#else
+#define TAUMIX_NO_UNROLL
 #endif
 
 namespace taumix {
@@ -29,8 +37,22 @@ TAUMIX_HD inline u32 count_bits(u64 x) {
 #endif
 }
 
+/// x is not 0.
+TAUMIX_HD inline u32 leading_zeros(u64 x) {
+#ifdef __CUDA_ARCH__
+  return __clzll(static_cast<long long>(x));
+#else
+  return __builtin_clzll(x);
+#endif
+}
+
 /// The lowest set bit alone; 0 for 0.
 TAUMIX_HD constexpr u64 lowest_bit(u64 x) { return x & (0 - x); }
+
+/// A choice that a compiler will not turn into a branch, for conditions that are a coin's toss.
+TAUMIX_HD constexpr u32 choose(bool condition, u32 if_true, u32 if_false) {
+  return if_false ^ ((if_true ^ if_false) & (0 - u32{condition}));
+}
 
 /// The bits below `position`, which is at most 63.
 TAUMIX_HD constexpr u64 bits_below(u32 position) { return (u64{1} << position) - 1; }

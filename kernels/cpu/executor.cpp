@@ -4,6 +4,7 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <unordered_map>
 #include <utility>
@@ -17,6 +18,8 @@ namespace taumix {
 
 u32 allowed_threads() { return static_cast<u32>(omp_get_max_threads()); }
 
+void cpu::release_threads() { omp_pause_resource_all(omp_pause_soft); }
+
 namespace cpu {
 namespace {
 
@@ -29,10 +32,11 @@ constexpr std::size_t separation = 128;
 struct alignas(separation) Worker {
   std::vector<u64> state;
   Slot slot{};
+  Moves moves;
   bool busy = false;
-  bool leading = false;  // the first copy is running alone
-  PairRange claimed;     // tickets that are not yet started
+  PairRange claimed;  // tickets that are not yet started
   Tally tally;
+  std::array<u64, 1024> count_early{};  // for short runs a map would cost more than their steps
   std::unordered_map<u64, u64> count_at_time;
   std::vector<PairRange> censored;
   std::vector<u32> observed;  // by the pair in flight; counted once it is over
@@ -52,6 +56,8 @@ class ThreadExecutor final : public Executor {
             std::min<u64>(execution.threads != 0 ? execution.threads : allowed_threads(), pairs)) {
     for (Worker& worker : workers_) {
       worker.state.resize(program.start.size() + separation / sizeof(u64));
+      worker.moves.prepared_words =
+          4 * std::min(program.draws.spare_blocks, Draws::most_spare_blocks);
       worker.observed.resize(schedule_.size() + separation / sizeof(u32));
       worker.observations.resize(job.observation_count());
     }
@@ -90,6 +96,8 @@ class ThreadExecutor final : public Executor {
     for (Worker& worker : workers_) {
       for (const auto& [time, count] : worker.count_at_time) times.push_back({time, count});
       worker.count_at_time.clear();
+      std::ranges::copy(without_zeros(worker.count_early), std::back_inserter(times));
+      worker.count_early.fill(0);
       std::ranges::copy(std::exchange(worker.censored, {}), std::back_inserter(censored));
       std::ranges::copy(without_zeros(worker.observations), std::back_inserter(observations));
       std::ranges::fill(worker.observations, 0);
@@ -105,32 +113,46 @@ class ThreadExecutor final : public Executor {
  private:
   /// Returns false once there is no work left for this worker.
   bool work(Worker& worker, u64 steps) {
-    Moves moves;
     for (u64 drawn = 0; drawn < steps;) {
       if (!worker.busy && !start_pair(worker)) return false;
-
-      // A young pair draws fewer moves at a time, since it may not need them.
-      const u64 step = worker.slot.at.step;
-      const u32 count = step < Moves::capacity ? step_granule : Moves::capacity;
-      drawn += count;
       if (program_.unsettled == 0 && job_.lag == 0) {
         finish_pair(worker, true);
+        ++drawn;
         continue;
       }
-      draw_moves(decoder_, worker.slot.at, count, moves);
-      const u64 limit = worker.leading ? job_.lag : job_.max_steps;
-      const auto allowed = static_cast<u32>(std::min<u64>(count, limit - step));
-      const auto& apply = worker.leading ? program_.apply_lead : program_.apply_moves;
-      const bool met = apply(moves, allowed, worker.slot);
+      const u64 step = worker.slot.at.step;
+      const u32 count = draw(worker.slot.at, worker.moves);
+      drawn += count;
+      const u64 limit = worker.slot.leading ? job_.lag : job_.max_steps;
+      const bool met = program_.apply_moves(
+          worker.moves, static_cast<u32>(std::min<u64>(count, limit - step)), worker.slot);
       worker.tally.steps += worker.slot.at.step - step;
       if (met || worker.slot.at.step == limit) end_phase(worker, met);
     }
     return true;
   }
 
+  /// Returns how many steps it has drawn for: fewer for a young pair, which may not need them.
+  u32 draw(Position at, Moves& moves) const {
+    const Draws& draws = program_.draws;
+    const bool has_choices = draws.a_range > 1 || draws.b_range > 1 || !draws.cuts.empty();
+    u32 count =
+        at.step < Moves::capacity || moves.prepared_words > 0 ? word_granule : Moves::capacity;
+    if (has_choices) {
+      draw_moves(decoder_, at, count, moves);
+    } else if (at.step < word_granule) {
+      count = word_granule / 4;
+    }
+    for (std::size_t block = 0; 4 * block < moves.prepared_words; ++block) {
+      generate_words(derived_key(at.seed, Purpose::More) + block, at.pair, at.step, 4 * count,
+                     &moves.spare[block * PreparedWords::block_stride]);
+    }
+    return count;
+  }
+
   void end_phase(Worker& worker, bool met) const {
-    if (worker.leading) {
-      worker.leading = false;
+    if (worker.slot.leading) {
+      worker.slot.leading = false;
       worker.slot.at = {job_.seed, worker.slot.at.pair, 0};
       if (program_.restart_y(program_.start.data(), worker.slot)) finish_pair(worker, true);
     } else {
@@ -143,17 +165,17 @@ class ThreadExecutor final : public Executor {
     if (worker.claimed.size() == 0) {
       const u64 mean_steps =
           worker.tally.finished == 0 ? portion_steps : worker.tally.steps / worker.tally.finished;
-      const u64 wanted = 1 + portion_steps / (mean_steps + step_granule);
+      const u64 wanted = 1 + portion_steps / (mean_steps + word_granule);
       const u64 first = next_ticket_.fetch_add(wanted);
       if (first >= tickets_.count) return false;
       worker.claimed = {first, std::min(first + wanted, tickets_.count)};
     }
     std::ranges::copy(program_.start, worker.state.begin());
-    worker.leading = job_.lag > 0;
-    worker.slot = {.at = {worker.leading ? derived_key(job_.seed, Purpose::Lag) : job_.seed,
+    worker.slot = {.at = {job_.lag > 0 ? derived_key(job_.seed, Purpose::Lag) : job_.seed,
                           tickets_.pair_of(worker.claimed.begin++), 0},
                    .cells = worker.state.data(),
                    .witness = program_.first_unsettled,
+                   .leading = job_.lag > 0,
                    .next_test_time = schedule_.data(),
                    .observed = worker.observed.data()};
     worker.busy = true;
@@ -164,7 +186,8 @@ class ThreadExecutor final : public Executor {
   void finish_pair(Worker& worker, bool met) const {
     const Position& at = worker.slot.at;
     if (met) {
-      ++worker.count_at_time[at.step];
+      ++(at.step < worker.count_early.size() ? worker.count_early[at.step]
+                                             : worker.count_at_time[at.step]);
     } else if (!worker.censored.empty() && worker.censored.back().end == at.pair) {
       ++worker.censored.back().end;
     } else {

@@ -2,6 +2,7 @@
 #include "kernels/cpu/moves.hpp"
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <span>
 
@@ -25,11 +26,6 @@ void decode_one(const Decoder& decoder, const u32* words, Position first, u32 i,
   moves.b[i] = move.b;
 }
 
-void decode_each(const Decoder& decoder, const u32* words, Position first, u32 count,
-                 Moves& moves) {
-  for (u32 i = 0; i < count; ++i) decode_one(decoder, words, first, i, moves);
-}
-
 // One target has a single lane, and vectors of unknown length cannot be members or elements.
 #if HWY_TARGET == HWY_SCALAR || HWY_HAVE_SCALABLE || (HWY_ARCH_ARM && HWY_MAX_BYTES > 16)
 
@@ -41,7 +37,7 @@ void generate_words(u64 key, u64 pair, u64 first_block, u32 count, u32* words) {
 }
 
 void decode_all(const Decoder& decoder, const u32* words, Position first, u32 count, Moves& moves) {
-  decode_each(decoder, words, first, count, moves);
+  for (u32 i = 0; i < count; ++i) decode_one(decoder, words, first, i, moves);
 }
 
 #else
@@ -68,7 +64,7 @@ HWY_INLINE Narrow join(Wide low, Wide high) {
 void generate_words(u64 key, u64 pair, u64 first_block, u32 count, u32* words) {
   // Independent vectors in flight hide the multiplier's latency.
   constexpr u32 in_flight = 4;
-  static_assert(step_granule % (4 * wide_lanes * in_flight) == 0);
+  static_assert(word_granule % (4 * wide_lanes * in_flight) == 0);
   const Narrow multiplier0 = Set(narrow, Philox::multiplier0);
   const Narrow multiplier1 = Set(narrow, Philox::multiplier1);
 
@@ -115,8 +111,10 @@ HWY_INLINE Narrow high_half_of_product(Narrow x, Narrow factor) {
   return OddEven(BitCast(narrow, odd), BitCast(narrow, hn::ShiftRight<32>(MulEven(x, factor))));
 }
 
+enum class Coin : u8 { None, Compared, Guided };
+
 /// The common case of Decoder::decode, which is left the steps with a rejection or a tie.
-template <bool TwoWords, bool Coin>
+template <bool TwoWords, Coin Kind>
 void decode_vectors(const Decoder& decoder, const u32* words, Position first, u32 count,
                     Moves& moves) {
   const Narrow a_range = Set(narrow, decoder.a_range);
@@ -137,10 +135,17 @@ void decode_vectors(const Decoder& decoder, const u32* words, Position first, u3
       a_word = Load(narrow, words + i);
       b_word = Mul(a_word, a_range);
     }
-    const Narrow leftover = Coin ? b_word : Mul(b_word, b_range);
+    const Narrow leftover = Kind != Coin::None ? b_word : Mul(b_word, b_range);
     rare = Or(rare, Lt(leftover, b_floor));
 
-    if constexpr (Coin) {
+    if constexpr (Kind == Coin::Guided) {
+      const hn::RebindToSigned<decltype(narrow)> indices;
+      const Narrow b = GatherIndex(
+          narrow, decoder.guide,
+          BitCast(indices, ShiftRightSame(leftover, static_cast<int>(decoder.guide_shift))));
+      rare = Or(rare, Eq(b, Set(narrow, Decoder::unsure)));
+      Store(b, narrow, &moves.b[i]);
+    } else if constexpr (Kind == Coin::Compared) {
       Narrow b = Zero(narrow);
       Narrow nearest = tie_width;
       for (const u32 value : edges) {
@@ -156,24 +161,26 @@ void decode_vectors(const Decoder& decoder, const u32* words, Position first, u3
     Store(high_half_of_product(a_word, a_range), narrow, &moves.a[i]);
 
     if (!AllFalse(narrow, rare)) [[unlikely]] {
-      alignas(64) std::array<u32, lanes> flags{};
-      Store(VecFromMask(narrow, rare), narrow, flags.data());
-      for (u32 lane = 0; lane < lanes; ++lane) {
-        if (flags[lane] != 0) decode_one(decoder, words, first, i + lane, moves);
+      std::array<u8, 8> bytes{};
+      StoreMaskBits(narrow, rare, bytes.data());
+      for (u32 flags = bytes[0] | bytes[1] << 8; flags != 0; flags &= flags - 1) {
+        decode_one(decoder, words, first, i + std::countr_zero(flags), moves);
       }
     }
   }
 }
 
+template <bool TwoWords>
+auto decoder_for(const Decoder& decoder) {
+  if (decoder.guide != nullptr) return decode_vectors<TwoWords, Coin::Guided>;
+  return decoder.cut_count > 0 ? decode_vectors<TwoWords, Coin::Compared>
+                               : decode_vectors<TwoWords, Coin::None>;
+}
+
 void decode_all(const Decoder& decoder, const u32* words, Position first, u32 count, Moves& moves) {
-  // Past this many cuts, a binary search for each step beats comparing a vector with them all.
-  constexpr u32 most_cuts = 12 * lanes;
-  const bool coin = decoder.cut_count > 0;
-  auto decode = coin ? decode_vectors<false, true> : decode_vectors<false, false>;
-  if (decoder.words_per_step == 2) {
-    decode = coin ? decode_vectors<true, true> : decode_vectors<true, false>;
-  }
-  (decoder.cut_count > most_cuts ? decode_each : decode)(decoder, words, first, count, moves);
+  const auto decode =
+      decoder.words_per_step == 2 ? decoder_for<true>(decoder) : decoder_for<false>(decoder);
+  decode(decoder, words, first, count, moves);
 }
 
 #endif
@@ -209,6 +216,8 @@ void draw_moves(const Decoder& decoder, Position first, u32 count, Moves& moves)
 }
 
 }  // namespace cpu
+
+bool cpu::has_avx2() { return (hwy::SupportedTargets() & HWY_AVX2) != 0; }
 
 std::string simd_target() {
   using namespace cpu;  // the macro takes no qualified name

@@ -3,6 +3,9 @@
 
 #include <cuda_runtime.h>
 
+#include <algorithm>
+#include <type_traits>
+
 #include "kernels/cuda/curand.cuh"
 #include "kernels/cuda/lane_cells.cuh"
 #include "kernels/cuda/launch.hpp"
@@ -13,7 +16,7 @@ namespace taumix::gpu {
 
 enum class Storage : u8 { Shared, Global };
 
-extern __shared__ u64 shared_memory[];  // NOLINT(modernize-avoid-c-arrays): CUDA's own syntax
+extern __shared__ Words shared_memory[];  // NOLINT(modernize-avoid-c-arrays): CUDA's own syntax
 
 inline constexpr u32 all_lanes = ~u32{0};
 
@@ -22,6 +25,31 @@ inline constexpr u32 reset_words_per_round = 64;
 
 /// About a tenth of a second. The host's budget cannot foresee a change from cheap to dear steps.
 inline constexpr long long longest_launch_cycles = 200'000'000;
+
+__device__ inline Slot fresh_slot(const Launch& launch, u64 ticket) {
+  return {.pair = launch.tickets.pair_of(ticket),
+          .step = 0,
+          .unsettled = launch.unsettled_at_start,
+          .words_to_reset = 0,
+          .tests_done = 0,
+          .busy = ticket < launch.tickets.count,
+          .leading = launch.lag > 0};
+}
+
+__device__ inline void log_pair(const Launch& launch, u64 pair, u64 step, bool met) {
+  if (met) {
+    launch.log[atomicAdd(&launch.counters->met, Counter{1})] = step;
+  } else {
+    launch.log[launch.log_size - 1 - atomicAdd(&launch.counters->censored, Counter{1})] = pair;
+  }
+}
+
+/// Such a step costs less than the branches around it, and is worth compiling five times.
+template <class R>
+inline constexpr bool has_short_step = requires(const R rule) {
+  requires Local<R> && !requires { R::has_long_step; };
+  requires std::decay_t<decltype(rule.neighborhoods())>::degree_limit <= 6;
+};
 
 /// One thread's view of its slot during a launch.
 template <Method R, Storage Where>
@@ -47,7 +75,16 @@ class Lane {
   __device__ void run_round() {
     if (slot_.words_to_reset > 0) reset_some_words();
     if (slot_.words_to_reset > 0) return;
-    take_steps();
+    if constexpr (has_short_step<R>) {
+      if (!leading() && launch_.decoder.words_per_step == 1 &&
+          launch_.max_steps - slot_.step >= 4) {
+        take_four_steps();
+      } else {
+        take_steps();
+      }
+    } else {
+      take_steps();
+    }
     if constexpr (TwoCopies<R>) {
       if (slot_.leading && slot_.step == launch_.lag) end_lead();
     }
@@ -80,15 +117,9 @@ class Lane {
   __device__ u32* observed() const { return launch_.observed + u64{index_} * launch_.test_count; }
 
   __device__ void take_next_pair() {
-    const u64 ticket = atomicAdd(&launch_.counters->claimed, Counter{1});
-    slot_ = {.pair = launch_.tickets.pair_of(ticket),
-             .step = 0,
-             .unsettled = 0,
-             .words_to_reset = word_count_,
-             .tests_done = 0,
-             .busy = ticket < launch_.tickets.count,
-             .leading = launch_.lag > 0};
-    cells_.unsettled = launch_.unsettled_at_start;
+    slot_ = fresh_slot(launch_, atomicAdd(&launch_.counters->claimed, Counter{1}));
+    slot_.words_to_reset = word_count_;
+    cells_.unsettled = slot_.unsettled;
   }
 
   __device__ void reset_some_words() {
@@ -97,6 +128,22 @@ class Lane {
     const u32 stop = left > reset_words_per_round ? left - reset_words_per_round : 0;
     for (u32 i = stop; i < left; ++i) cells_.word(i) = start[i];
     left = stop;
+  }
+
+  /// Steps past the meeting change nothing that matters. So these need no branch between them, and
+  /// their loads overlap.
+  __device__ void take_four_steps() {
+    const Position at{launch_.seed, slot_.pair, slot_.step};
+    const auto moves = launch_.decoder.template decode_four<Curand>(
+        Curand::generate(at.seed, at.pair, at.step / 4), at);
+    u32 taken = 0;
+    for (u32 i = 0; i < 4; ++i) {
+      taken += u32{cells_.unsettled != 0};
+      take_step(rule(), moves[i], cells_,
+                SpareWords<Curand>({at.seed, at.pair, at.step + i}, Purpose::More));
+    }
+    slot_.step += taken;
+    steps_ += taken;
   }
 
   __device__ void take_steps() {
@@ -129,12 +176,7 @@ class Lane {
 
   __device__ void record_pair() {
     const bool met = cells_.unsettled == 0;
-    if (met) {
-      launch_.log[atomicAdd(&launch_.counters->met, Counter{1})] = slot_.step;
-    } else {
-      launch_.log[launch_.log_size - 1 - atomicAdd(&launch_.counters->censored, Counter{1})] =
-          slot_.pair;
-    }
+    log_pair(launch_, slot_.pair, slot_.step, met);
     if constexpr (HasStatistic<R>) {
       for (u32 i = 0; i < slot_.tests_done; ++i) observe(u64{i} * launch_.bins + observed()[i]);
     }
@@ -153,14 +195,19 @@ class Lane {
   u32 steps_ = 0;
 };
 
-/// Blocks are whole warps. The vote brings a warp's lanes back together after every round.
+/// Blocks are whole warps. The sync brings a warp's lanes back together after every round.
 template <Method R, Storage Where>
-__global__ void __launch_bounds__(max_block_threads)
+__global__ void __launch_bounds__(max_block_threads, 4)
     advance(const __grid_constant__ Launch launch) {
   Lane<R, Where> lane(launch, blockIdx.x * blockDim.x + threadIdx.x);
   const auto deadline = clock64() + longest_launch_cycles;
-  for (u32 round = 0; round < launch.rounds; ++round) {
-    if (lane.busy()) lane.run_round();
+  for (u32 rounds_left = launch.rounds; rounds_left > 0;) {
+    const u32 stop = rounds_left - std::min(rounds_left, u32{has_short_step<R> ? 16U : 1U});
+    TAUMIX_NO_UNROLL
+    for (; rounds_left > stop; --rounds_left) {
+      if (lane.busy()) lane.run_round();
+      __syncwarp();
+    }
     if (!__any_sync(all_lanes, lane.busy() && clock64() < deadline)) break;
   }
   lane.save();

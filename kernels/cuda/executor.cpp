@@ -1,14 +1,16 @@
-// The host's side of the CUDA back end: sizes the launch and the batches, and owns their memory.
+// The host's side of the CUDA back end: picks the launch, sizes the batches, and owns their memory.
 #include "kernels/executor.hpp"
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <utility>
 #include <vector>
 
 #include "kernels/cuda/launch.hpp"
 #include "kernels/cuda/reduce.hpp"
 #include "kernels/cuda/runtime.hpp"
+#include "kernels/cuda/shapes.hpp"
 
 namespace taumix::gpu {
 namespace {
@@ -21,57 +23,15 @@ constexpr u64 most_rounds = u64{1} << 28;
 
 u64 divide_up(u64 x, u64 y) { return (x + y - 1) / y; }
 
-struct Shape {
-  const void* kernel = nullptr;
-  u32 block_threads = 0;
-  std::size_t shared_bytes = 0;
-  u64 resident_threads = 0;  // on the whole GPU; 0 if not even one warp fits
-};
-
-/// The block size that runs the most pairs at once. The smallest such wins, since it spreads few
-/// pairs over more multiprocessors.
-Shape best_shape(Kernel kernel, std::size_t shared_bytes_per_thread, u64 pairs) {
-  const auto* entry = reinterpret_cast<const void*>(kernel);
-  const int shared_limit = device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
-  const u64 multiprocessors = device_attribute(cudaDevAttrMultiProcessorCount);
-  if (shared_bytes_per_thread > 0) {
-    check(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_limit),
-          "reserve shared memory");
-  }
-
-  Shape best;
-  for (u32 threads = warp_lanes; threads <= max_block_threads; threads += warp_lanes) {
-    const std::size_t shared_bytes = threads * shared_bytes_per_thread;
-    if (std::cmp_greater(shared_bytes, shared_limit)) break;
-    int blocks = 0;
-    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, entry, static_cast<int>(threads),
-                                                        shared_bytes),
-          "compute the occupancy");
-    const u64 resident = std::min(multiprocessors * blocks * threads, pairs);
-    if (resident > best.resident_threads) best = {entry, threads, shared_bytes, resident};
-  }
-  return best;
-}
-
-Shape choose_shape(const Program& program, const Execution& execution, u64 pairs) {
-  if (program.global_memory_kernel == nullptr) {
-    throw DeviceError("this method was not compiled for CUDA");
-  }
-  const Shape shared = execution.shared_memory
-                           ? best_shape(program.shared_memory_kernel, program.state_bytes(), pairs)
-                           : Shape{};
-  return shared.resident_threads > 0 ? shared : best_shape(program.global_memory_kernel, 0, pairs);
-}
-
 class KernelExecutor final : public Executor {
  public:
-  KernelExecutor(const Program& program, const Job& job, u64 pairs, const Execution& execution,
+  KernelExecutor(const Program& program, const Job& job, u64 pairs, const Shape& shape,
                  Memory& memory)
-      : tables_(program.draws),
-        shape_(choose_shape(program, execution, pairs)),
-        observation_count_(job.observation_count()) {
+      : tables_(program.draws), shape_(shape), observation_count_(job.observation_count()) {
     std::ranges::copy(program.rule, launch_.rule.begin());
     launch_.decoder = tables_.view(memory);
+    launch_.stamp_count = shape.stamp_count;
+    launch_.keeps_state_shared = shape.keeps_state_shared;
     launch_.seed = job.seed;
     launch_.max_steps = job.max_steps;
     launch_.lag_seed = derived_key(job.seed, Purpose::Lag);
@@ -103,9 +63,10 @@ class KernelExecutor final : public Executor {
   }
 
   Tally advance(u64 budget) override {
-    const u64 steps_per_round = 4 / launch_.decoder.words_per_step;
+    const u64 steps_per_round = u64{4} / launch_.decoder.words_per_step * shape_.threads_per_pair();
     launch_.rounds = static_cast<u32>(std::min(divide_up(budget, steps_per_round), most_rounds));
-    const auto blocks = static_cast<u32>(divide_up(launch_.slot_count, shape_.block_threads));
+    const auto blocks = static_cast<u32>(
+        divide_up(u64{launch_.slot_count} * shape_.threads_per_pair(), shape_.block_threads));
     std::array<void*, 1> arguments{&launch_};
     check(cudaLaunchKernel(shape_.kernel, dim3(blocks), dim3(shape_.block_threads),
                            arguments.data(), shape_.shared_bytes, nullptr),
@@ -165,7 +126,7 @@ class KernelExecutor final : public Executor {
     const u64 slot_bytes = sizeof(Slot) + launch_.state_bytes + launch_.test_count * sizeof(u32) +
                            reduction_bytes_per_pair;
     const u64 slots =
-        std::min({shape_.resident_threads, wanted_pairs, free_bytes / 4 * 3 / slot_bytes});
+        std::min({shape_.resident_pairs, wanted_pairs, free_bytes / 4 * 3 / slot_bytes});
     const u64 batch = std::min(wanted_pairs, (free_bytes - slots * slot_bytes) / 2 /
                                                  (reduction_bytes_per_pair + sizeof(Stretch)));
     if (slots == 0 || batch == 0) {
@@ -193,11 +154,37 @@ class KernelExecutor final : public Executor {
   std::vector<DeviceArray<std::byte>> arrays_;
 };
 
+/// Steps a second, over a few milliseconds. What the pairs give is thrown away.
+double trial_rate(const Program& program, const Job& job, u64 pairs, const Shape& shape,
+                  Memory& memory) {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::chrono::milliseconds trial_length{4};
+  constexpr u64 most_pairs = u64{1} << 20;
+  KernelExecutor executor(program, job, std::min(pairs, most_pairs), shape, memory);
+  const u64 batch = executor.largest_batch();
+  executor.feed({0, batch});
+  Tally tally = executor.advance(0);  // which loads the kernel, and takes no step
+
+  const auto start = Clock::now();
+  for (u64 budget = 64; tally.finished < batch && Clock::now() - start < trial_length;
+       budget *= 4) {
+    tally = executor.advance(budget);
+  }
+  return static_cast<double>(tally.steps) /
+         std::chrono::duration<double>(Clock::now() - start).count();
+}
+
 }  // namespace
 
 std::unique_ptr<Executor> make_executor(const Program& program, const Job& job, u64 pairs,
                                         const Execution& execution, Memory& memory) {
-  return std::make_unique<KernelExecutor>(program, job, pairs, execution, memory);
+  const std::vector<Shape> shapes = shapes_for(program, job, pairs, execution);
+  std::vector<double> rates(shapes.size());
+  for (std::size_t i = 0; shapes.size() > 1 && i < shapes.size(); ++i) {
+    rates[i] = trial_rate(program, job, pairs, shapes[i], memory);
+  }
+  const Shape& fastest = shapes[std::ranges::max_element(rates) - rates.begin()];
+  return std::make_unique<KernelExecutor>(program, job, pairs, fastest, memory);
 }
 
 }  // namespace taumix::gpu

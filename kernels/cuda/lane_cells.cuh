@@ -36,7 +36,9 @@ struct LaneCells {
 
  private:
   TAUMIX_HD Cell& cell(u32 i) const {
-    return word(i / Word<Cell>::capacity).cells[i % Word<Cell>::capacity];
+    // Cell i, and those of the other lanes in the words before it. This takes fewer instructions.
+    constexpr u32 capacity = Word<Cell>::capacity;
+    return reinterpret_cast<Cell*>(words)[i + i / capacity * (capacity * (Stride - 1))];
   }
 };
 

@@ -12,6 +12,7 @@ namespace taumix::gpu {
 
 inline constexpr u32 warp_lanes = 32;
 inline constexpr u32 max_block_threads = 256;
+inline constexpr u32 max_window = 1024;
 inline constexpr std::size_t max_rule_bytes = 256;
 
 /// What a thread keeps between launches, besides its cells. All zeros is an idle slot.
@@ -22,6 +23,12 @@ struct Slot {
   u32 tests_done;
   bool busy;
   bool leading;  // the first copy is running alone
+};
+
+/// What one thread of a block tells the others. Words, stamps and perhaps the state follow it.
+struct alignas(16) WindowBroadcast {
+  u64 ticket;
+  u32 steps;
 };
 
 /// The type that atomicAdd takes.
@@ -39,7 +46,9 @@ struct Launch {
   u64 seed, max_steps;
   u64 lag_seed, lag;
   Tickets tickets;
-  u32 rounds;  // the budget, in Philox blocks
+  u32 rounds;       // the budget, in Philox blocks for each thread
+  u32 stamp_count;  // a power of 2
+  bool keeps_state_shared;
 
   const void* start;
   u64 state_bytes;

@@ -19,33 +19,70 @@ using Colors = std::vector<u32>;
 class Star {
  public:
   explicit Star(u32 leaves) : graph_(load_graph("bipartite:1x" + std::to_string(leaves))) {}
-  Adjacency view() { return {graph_, memory_}; }
+  AnyAdjacency view() { return {graph_, memory_}; }
 
  private:
   Graph graph_;
   Memory memory_;
 };
 
+std::vector<Both<u16>> star_cells(const Colors& x, const Colors& y) {
+  return padded<AnyAdjacency>(side_by_side<u16>(x, y), {65'535, 65'535});
+}
+
 std::set<u32> leaf_colors(const Colors& star) { return {star.begin() + 1, star.end()}; }
+
+template <Dynamics Kind, class View, class Color>
+void expect_packed_like_generic(u32 colors) {
+  const Graph graph = load_graph("gnp:30,0.3");
+  Memory memory;
+  Colors x(30);
+  Colors y(30);
+  for (u32 v = 0; v < 30; ++v) y[v] = colors - 1 - (x[v] = v);
+  constexpr Color none = PackedPair<Color>::max_colors;
+  Stepper packed(PackedIdentity<Kind, View, Color>{{{graph, memory}, colors}},
+                 padded<View>(side_by_side<Color>(x, y), {none, none}));
+  Stepper generic(Identity<Glauber<Kind, Adjacency, u16>>{{{graph, memory}, colors}},
+                  side_by_side<u16>(x, y));
+  for (int step = 0; step < 5000; ++step) {
+    // A neighbor's color, in either copy, is the proposal that matters.
+    Move move = generic.random_move();
+    if (step % 2 == 0)
+      move.b = step % 4 == 0 ? generic.cells()[move.b % 30].x : generic.cells()[move.b % 30].y;
+    generic.apply(move);
+    packed.apply(move);
+    ASSERT_EQ(packed.cells()[move.a].x, generic.cells()[move.a].x);
+    ASSERT_EQ(packed.cells()[move.a].y, generic.cells()[move.a].y);
+  }
+}
 
 TEST(Coloring, OneHotEqualsTheGenericIdentityMoveForMove) {
   const Graph graph = load_graph("gnp:30,0.3");
   Memory memory;
-  const Adjacency view(graph, memory);
   Colors x(30);
   Colors y(30);
   for (u32 v = 0; v < 30; ++v) y[v] = 31 - (x[v] = v);
-  using Packed = OneHotIdentity<Adjacency>;
-  Stepper packed(Packed{view, 32}, Packed::cells_of(x, y));
-  Stepper generic(Identity<Glauber<Dynamics::Metropolis, Adjacency, u8>>{{view, 32}},
+  using OneHot = OneHotIdentity<AnyAdjacency>;
+  Stepper one_hot(OneHot{{graph, memory}, 32}, OneHot::cells_of(x, y));
+  Stepper generic(Identity<Glauber<Dynamics::Metropolis, Adjacency, u8>>{{{graph, memory}, 32}},
                   side_by_side<u8>(x, y));
   for (int step = 0; step < 5000; ++step) {
     const Move move = generic.random_move();
     generic.apply(move);
-    packed.apply(move);
+    one_hot.apply(move);
     const auto [in_x, in_y] = generic.cells()[move.a];
-    ASSERT_EQ(packed.cells()[move.a].x, 1U << in_x);
-    ASSERT_EQ(packed.cells()[move.a].y, 1U << in_y);
+    ASSERT_EQ(one_hot.cells()[move.a].x, 1U << in_x);
+    ASSERT_EQ(one_hot.cells()[move.a].y, 1U << in_y);
+  }
+}
+
+TEST(Coloring, ThePackedPairEqualsTheGenericOneMoveForMove) {
+  for (const u32 colors : {30, 127}) {
+    expect_packed_like_generic<Dynamics::Metropolis, PaddedAdjacency<8>, u8>(colors);
+  }
+  for (const u32 colors : {30, 32'767}) {
+    expect_packed_like_generic<Dynamics::Metropolis, AnyAdjacency, u16>(colors);
+    expect_packed_like_generic<Dynamics::HeatBath, AnyAdjacency, u16>(colors);
   }
 }
 
@@ -63,7 +100,7 @@ TEST(Coloring, JerrumSwapsBlockedColorsInOrderForAnyNumberOfColors) {
       const auto blocked_x = leaf_colors(x);
       const auto blocked_y = leaf_colors(y);
       for (u32 color = 0; color < colors; ++color) {
-        Stepper pair(Jerrum<Dynamics::Metropolis>{{star.view(), colors}}, side_by_side<u16>(x, y));
+        Stepper pair(Jerrum<Dynamics::Metropolis>{{star.view(), colors}}, star_cells(x, y));
         pair.apply({0, color});
         const u32 image = centers_agree ? test::swapped_image(color, blocked_x, blocked_y) : color;
         ASSERT_EQ(pair.cells()[0].x, blocked_x.contains(color) ? x[0] : color);
@@ -84,7 +121,7 @@ void expect_optimal_coupling(const Colors& x, const Colors& y) {
   constexpr u32 colors = 6;
   constexpr u64 trials = 100'000;
   Star star(4);
-  Stepper pair(Jerrum<Dynamics::HeatBath>{{star.view(), colors}}, side_by_side<u16>(x, y));
+  Stepper pair(Jerrum<Dynamics::HeatBath>{{star.view(), colors}}, star_cells(x, y));
   std::map<std::pair<u32, u32>, u64> counts;
   for (u64 trial = 0; trial < trials; ++trial) {
     pair.apply({0, pair.random_move().b});
@@ -113,8 +150,8 @@ TEST(Coloring, JerrumCouplesHeatBathOptimally) {
 TEST(Coloring, IdentityGivesHeatBathCopiesTheSameProposals) {
   Star star(4);
   const Colors coloring{5, 0, 1, 2, 3};
-  Stepper pair(Identity<Glauber<Dynamics::HeatBath, Adjacency, u16>>{{star.view(), 6}},
-               side_by_side<u16>(coloring, coloring));
+  Stepper pair(Identity<Glauber<Dynamics::HeatBath, AnyAdjacency, u16>>{{star.view(), 6}},
+               star_cells(coloring, coloring));
   u64 fours = 0;
   for (int trial = 0; trial < 10'000; ++trial) {
     pair.apply({0, 0});

@@ -1,6 +1,6 @@
 // The CUDA back end must give the CPU's sample, bit for bit. These tests are linked twice: to the
 // real runtime and to the shim.
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <set>
 
@@ -20,6 +20,7 @@ class Cuda : public testing::Test {
 
   static Sample expect_same(const Request& request, u64 pairs, u64 cap, Execution execution = {}) {
     execution.backend = Backend::Cuda;
+    if (!execution.executor) execution.executor = GpuExecutor::Thread;
     const Sample expected = sample_of(request, pairs, cap, {.backend = Backend::Cpu});
     EXPECT_EQ(sample_of(request, pairs, cap, execution), expected)
         << label(request) << " with " << pairs << " pairs";
@@ -37,6 +38,40 @@ TEST_P(CudaMethod, EqualsTheCpu) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Every, CudaMethod, testing::ValuesIn(every_variant()), name_by_label);
+
+constexpr Execution in_blocks{.backend = {}, .executor = GpuExecutor::Block};
+
+TEST_F(Cuda, BlocksEqualTheCpuUnderEveryLocalMethod) {
+  int local = 0;
+  for (const Request& each : every_variant()) {
+    if (each.chain != "coloring" && each.chain != "ising" && each.chain != "independent-set")
+      continue;
+    expect_same(each, 2, generous_cap, in_blocks);
+    ++local;
+  }
+  EXPECT_GT(local, 50);
+}
+
+TEST_F(Cuda, BlocksKeepCapsBudgetsAndEitherMemory) {
+  const Request ising = request("ising --graph regular:300,3 --beta 0.1");
+  Execution execution = in_blocks;
+  execution.step_budget = 1;
+  for (const bool shared : {true, false}) {
+    execution.shared_memory = shared;
+    EXPECT_THAT(expect_same(ising, 7, 2345, execution).censored(),
+                testing::AllOf(testing::Gt(0), testing::Lt(7)));
+  }
+  expect_same(request("coloring --graph path:1100 --colors 65535 --method identity"), 1,
+              generous_cap, in_blocks);
+  expect_same(request("ising --graph path:3 --beta 1 --from 0,1,0 --to 0,1,0"), 3, 9, in_blocks);
+}
+
+TEST_F(Cuda, ATrialPicksAnExecutorAndChangesNothing) {
+  const Request hard_core = request("independent-set --graph torus:9x9 --fugacity 0.2");
+  EXPECT_EQ(sample_of(hard_core, 5, generous_cap, {.backend = Backend::Cuda}),
+            sample_of(hard_core, 5, generous_cap, {.backend = Backend::Cpu}));
+  EXPECT_THROW(expect_same(request("hypercube -n 9"), 1, 9, in_blocks), InputError);
+}
 
 TEST_F(Cuda, LagsEqualTheCpu) {
   for (Request lagged : every_variant()) {
@@ -59,6 +94,7 @@ TEST_F(Cuda, LowerBoundsEqualTheCpu) {
     const LowerCurve expected = estimate(lower).lower.value_or(LowerCurve{});
     lower.execution = {
         .backend = Backend::Cuda, .batch_pairs = 60, .shared_memory = seen.size() % 2 == 0};
+    lower.execution.executor = GpuExecutor::Thread;
     EXPECT_GT(expected.distances.size(), 1) << label(lower);
     EXPECT_EQ(estimate(lower).lower.value_or(LowerCurve{}).distances, expected.distances)
         << label(lower);

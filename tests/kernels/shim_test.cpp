@@ -54,8 +54,11 @@ TEST_F(Shim, APairThatDoesNotFitIsAnError) {
 
 TEST_F(Shim, OneLongRunTakesManyLaunches) {
   const Request frozen = request("coloring --graph complete:3 --colors 3 --method identity");
-  EXPECT_EQ(sample_of(frozen, 1, 1000, {.backend = Backend::Cuda, .step_budget = 100}).censored(),
-            1);
+  EXPECT_EQ(
+      sample_of(frozen, 1, 1000,
+                {.backend = Backend::Cuda, .step_budget = 100, .executor = GpuExecutor::Thread})
+          .censored(),
+      1);
   EXPECT_EQ(fake_gpu().launches, 10);
 }
 
@@ -72,7 +75,8 @@ TEST_F(Shim, EveryCallIsChecked) {
   const auto run = [] {
     Request ising = request("ising --graph path:3 --beta 0.1");
     ising.lower = true;
-    sample_of(ising, 5, 1000, {.backend = Backend::Cuda, .step_budget = 1000});
+    sample_of(ising, 5, 1000,
+              {.backend = Backend::Cuda, .step_budget = 1000, .executor = GpuExecutor::Thread});
   };
   run();
   const int calls = fake_gpu().calls;
@@ -93,7 +97,7 @@ TEST_F(Shim, AllUsableGpusShareThePairs) {
   const Result expected = estimate(ising);
   ASSERT_GT(expected.sample.censored(), 0);
 
-  ising.execution.backend.reset();
+  ising.execution = {.backend = {}, .executor = GpuExecutor::Thread};
   std::string notice;
   const Result shared =
       estimate(ising, {.progress = {}, .notice = [&](const std::string& text) { notice = text; }});

@@ -6,11 +6,12 @@
 
 #include <cuda_runtime.h>
 
+#include <algorithm>
 #include <atomic>
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): CUDA's own names
 #undef __launch_bounds__
-#define __launch_bounds__(threads)
+#define __launch_bounds__(...)
 
 extern thread_local uint3 threadIdx;
 extern thread_local uint3 blockIdx;
@@ -18,8 +19,20 @@ extern thread_local uint3 blockDim;
 
 long long clock64();
 bool __any_sync(unsigned mask, bool predicate);
+inline void __syncwarp() { __any_sync(~0U, false); }
+int __syncthreads_count(bool predicate);
+inline bool __syncthreads_or(bool predicate) { return __syncthreads_count(predicate) > 0; }
+inline void __syncthreads() { __syncthreads_count(false); }
 
+// Relaxed, as CUDA's are. Stronger ones would hide a missing barrier from ThreadSanitizer.
 inline unsigned long long atomicAdd(unsigned long long* address, unsigned long long value) {
-  return std::atomic_ref(*address).fetch_add(value);
+  return std::atomic_ref(*address).fetch_add(value, std::memory_order_relaxed);
+}
+
+inline void atomicMax(unsigned* address, unsigned value) {
+  const std::atomic_ref target(*address);
+  unsigned seen = target.load(std::memory_order_relaxed);
+  while (!target.compare_exchange_weak(seen, std::max(seen, value), std::memory_order_relaxed)) {
+  }
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

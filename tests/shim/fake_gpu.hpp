@@ -23,6 +23,7 @@ struct FakeGpu {
   int failing_call = -1;  // the number of the call that is to fail
   int launches = 0;
   std::array<int, 8> launches_on{};
+  unsigned last_block_threads = 0;
   std::size_t last_shared_bytes = 0;
   std::size_t allocated = 0;
 };

@@ -23,7 +23,7 @@ thread_local uint3 blockDim;
 
 namespace taumix::gpu {
 // NOLINTNEXTLINE(modernize-avoid-c-arrays, misc-use-internal-linkage): the kernel declares it
-u64 shared_memory[test::FakeGpu::largest_shared_limit / sizeof(u64)];
+Words shared_memory[test::FakeGpu::largest_shared_limit / sizeof(Words)];
 }  // namespace taumix::gpu
 
 taumix::test::FakeGpu& taumix::test::fake_gpu() {
@@ -75,21 +75,35 @@ std::size_t shared_limit_of(const void* kernel) {
   return std::max(default_shared_limit, device().opted_shared_limits[kernel]);
 }
 
-struct Warp {
-  struct CountVotes {
-    Warp* warp;
-    void operator()() const noexcept { warp->outcome = warp->any.exchange(false); }
+/// A warp or a block, whose threads can wait for each other.
+class Group {
+ public:
+  explicit Group(unsigned threads) : barrier_(threads, CloseBallot{this}) {}
+
+  int count_votes(bool vote) {
+    if (vote) votes_.fetch_add(1, std::memory_order_relaxed);
+    barrier_.arrive_and_wait();
+    return outcome_;
+  }
+
+ private:
+  struct CloseBallot {
+    Group* group;
+    void operator()() const noexcept { group->outcome_ = group->votes_.exchange(0); }
   };
-  std::atomic<bool> any = false;
-  bool outcome = false;
-  std::barrier<CountVotes> barrier{warp_lanes, CountVotes{this}};
+  std::atomic<int> votes_ = 0;
+  int outcome_ = 0;
+  std::barrier<CloseBallot> barrier_;
 };
 
-thread_local Warp* own_warp = nullptr;
+thread_local Group* own_warp = nullptr;
+thread_local Group* own_block = nullptr;
 
 void run_block(taumix::gpu::Kernel kernel, const taumix::gpu::Launch& launch, unsigned block,
                unsigned threads) {
-  std::deque<Warp> warps(threads / warp_lanes);
+  Group whole(threads);
+  std::deque<Group> warps;
+  while (warps.size() < threads / warp_lanes) warps.emplace_back(warp_lanes);
   std::vector<std::jthread> lanes;
   lanes.reserve(threads);
   for (unsigned thread = 0; thread < threads; ++thread) {
@@ -98,6 +112,7 @@ void run_block(taumix::gpu::Kernel kernel, const taumix::gpu::Launch& launch, un
       blockIdx = {block, 0, 0};
       blockDim = {threads, 1, 1};
       own_warp = &warps[thread / warp_lanes];
+      own_block = &whole;
       kernel(launch);
     });
   }
@@ -112,11 +127,9 @@ long long clock64() {
   return cycles += fake_gpu().cycles_per_round;
 }
 
-bool __any_sync(unsigned /*mask*/, bool predicate) {
-  if (predicate) own_warp->any = true;
-  own_warp->barrier.arrive_and_wait();
-  return own_warp->outcome;
-}
+bool __any_sync(unsigned /*mask*/, bool predicate) { return own_warp->count_votes(predicate) > 0; }
+
+int __syncthreads_count(bool predicate) { return own_block->count_votes(predicate); }
 
 const char* cudaGetErrorString(cudaError_t error) {
   return error == cudaErrorUnknown ? "injected failure" : "the shim refused the call";
@@ -229,12 +242,13 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
                              std::size_t shared_bytes, cudaStream_t /*stream*/) {
   const std::scoped_lock lock(turn);
   if (grid.x == 0 || block.x == 0 || block.x % warp_lanes != 0 ||
-      block.x > taumix::gpu::max_block_threads || shared_bytes > shared_limit_of(kernel)) {
+      block.x > taumix::gpu::max_window || shared_bytes > shared_limit_of(kernel)) {
     return cudaErrorInvalidConfiguration;
   }
   ++fake_gpu().launches;
   ++fake_gpu().launches_on.at(own_device);
   fake_gpu().last_shared_bytes = shared_bytes;
+  fake_gpu().last_block_threads = block.x;
 
   auto* shared = reinterpret_cast<unsigned char*>(taumix::gpu::shared_memory);
   for (unsigned index = 0; index < grid.x; ++index) {

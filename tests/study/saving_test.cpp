@@ -79,6 +79,36 @@ TEST_F(Saving, AFileThatHoldsSomethingElseIsLeftAlone) {
             "hypercube");
 }
 
+TEST_F(Saving, ForceStillContinuesTheSameExperiment) {
+  const json first = json_of("taumix run hypercube -n 30 --out r.json");
+  EXPECT_EQ(json_of("chmod 600 r.json; taumix run hypercube -n 30 --out r.json --force"), first);
+  EXPECT_EQ(shell("stat -c %a r.json").out, "600\n");
+  EXPECT_EQ(json_of("taumix report r.json --eps 0.1")["bounds"][0]["upper"],
+            json_of("taumix run hypercube -n 30 --eps 0.1")["bounds"][0]["upper"]);
+}
+
+TEST_F(Saving, AnAbandonedExtensionLeavesTheFinishedResult) {
+  const json first = json_of("taumix run hypercube -n 30 --out r.json");
+  const Outcome outcome = shell(
+      "taumix run hypercube -n 30 --pairs 1e14 --out r.json & until [ -e r.json.finished ]; do "
+      "sleep 0.05; done; kill $!; wait");
+  EXPECT_THAT(outcome.err, HasSubstr("kept as r.json.finished"));
+  EXPECT_EQ(saved("r.json.finished"), first);
+}
+
+TEST_F(Saving, TwoProcessesWithOneFileBothKeepTheirWork) {
+  const OutputPaths paths{.out = scratch.path("r.json"), .csv = {}, .plot = {}};
+  const Outputs early(paths);
+  const Outputs late(paths);
+  const Document first = early.run(request("hypercube -n 3"));
+  const Document second = late.run(request("hypercube -n 4"));
+  early.write({&first, 1});
+  EXPECT_THAT([&] { late.write({&second, 1}); },
+              testing::ThrowsMessage<Error>(HasSubstr("another process")));
+  EXPECT_EQ(saved("r.json")["chain"]["size"], 3);
+  EXPECT_EQ(json_of("taumix report r.json.*.json")["chain"]["size"], 4);
+}
+
 TEST_F(Saving, AFullDiskLeavesTheLastGoodFile) {
   shell("taumix run hypercube -n 300 --pairs 5 --out r.json");
   const std::string before = scratch.read("r.json");

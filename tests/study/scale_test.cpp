@@ -122,6 +122,14 @@ TEST_F(Scale, EveryPointIsCheckedBeforeTheFirstRuns) {
     expect_refusal("taumix scale " + arguments, cause);
 }
 
+TEST_F(Scale, ALargerCapGivesWhatAFreshStudyWould) {
+  const std::string study =
+      "taumix scale coloring --graph torus:{L}x{L} --colors 12 --pairs 100 --over L=4,6 "
+      "--max-steps ";
+  json_of(study + "30 --out s.json", 3);
+  EXPECT_EQ(substance(json_of(study + "30000 --out s.json")), substance(json_of(study + "30000")));
+}
+
 TEST_F(Scale, MoreValuesPairsAndGraphsAddOnlyTheNewWork) {
   const std::string study = "taumix scale coloring --graph regular:{n},3 --colors 7 ";
   const json first = json_of(study + "--over n=10,20 --pairs 100 --out s.json");

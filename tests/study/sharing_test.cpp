@@ -74,6 +74,7 @@ TEST_F(Sharing, MergeRefusesOverlapsAndOtherExperiments) {
   }
   expect_refusal("taumix merge a.json a.json", "already there");
   expect_refusal("taumix run hypercube -n 3 --shard 4/4", "from 0 to 3");
+  expect_refusal("taumix run hypercube -n 3 --shard 0/4", "needs --out");
 }
 
 TEST(Merge, AnySplitInAnyOrderGivesTheWhole) {

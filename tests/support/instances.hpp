@@ -17,14 +17,16 @@ inline std::vector<Request> every_variant() {
   const auto add = [&](const std::string& line) {
     std::ranges::copy(under_every_method(line), std::back_inserter(requests));
   };
-  for (const char* graph : {"cube:3", "torus:3x3", "complete:7", "grid:2x3"}) {
+  for (const char* graph : {"cube:3", "torus:3x3", "complete:7", "grid:2x3", "complete:6"}) {
     for (const char* chain : {"coloring --colors 16", "coloring --colors 15 --dynamics heat-bath",
                               "independent-set --fugacity 0.3", "ising --beta -0.1 --field 0.2"}) {
       add(concat(chain, " --graph ", graph));
     }
   }
   add("coloring --colors 64 --graph tree:2,2");
+  add("ising --beta 0.05 --graph bipartite:2x19");
   add("independent-set-edge --graph grid:2x3");
+  add("independent-set-edge --graph bipartite:1x6");
   add("independent-set-fixed --graph cycle:70 --size 4");
   add("move-to-top -n 9");
   add("transpositions -n 7");
@@ -37,6 +39,7 @@ inline std::vector<Request> every_variant() {
   for (const char* method : {"identity", "jerrum", "disagreement-bits"}) {
     requests.push_back(request(concat("coloring --graph path:5 --colors 300 --method ", method)));
   }
+  requests.push_back(request("coloring --graph path:5 --colors 40000 --method identity"));
   return requests;
 }
 

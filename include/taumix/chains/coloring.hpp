@@ -4,6 +4,7 @@
 
 #include "taumix/adjacency.hpp"
 #include "taumix/chains/coloring/neighbor_colors.hpp"
+#include "taumix/chains/coloring/packed_pair.hpp"
 #include "taumix/identity.hpp"
 #include "taumix/rule.hpp"
 
@@ -19,13 +20,13 @@ struct Glauber {
   Graph graph;
   u32 colors;
 
-  Draws draws() const { return {graph.vertices, colors}; }
+  Draws draws() const { return {graph.vertices, colors, {}, Kind == Dynamics::HeatBath ? 1U : 0U}; }
+  TAUMIX_HD const auto& neighborhoods() const { return graph; }
 
   TAUMIX_HD Cell update(Move move, const auto& coloring, auto&& more) const {
     auto [v, color] = move;
     if constexpr (Kind == Dynamics::Metropolis) {
-      const u32 current = coloring[v];
-      color = is_blocked(v, color, coloring) ? current : color;
+      color = choose(is_blocked(v, color, coloring), coloring[v], color);
     } else {
       while (is_blocked(v, color, coloring)) color = more.retry(colors);
     }
@@ -34,8 +35,35 @@ struct Glauber {
 
   TAUMIX_HD bool is_blocked(u32 v, u32 color, const auto& coloring) const {
     u32 clashes = 0;
-    for (const u32 w : graph.neighbors(v)) clashes |= u32{coloring[w] == color};
+    for_each_neighbor(graph, v, [&](u32 w) { clashes |= u32{coloring[w] == color}; });
     return clashes != 0;
+  }
+};
+
+/// Identity<Glauber> with both copies in one word. A test holds the two equal, move for move.
+template <Dynamics Kind, class Graph, class Color>
+struct PackedIdentity {
+  using Cell = Both<Color>;
+  using Pair = PackedPair<Color>;
+  Glauber<Kind, Graph, Color> chain;
+
+  Draws draws() const { return chain.draws(); }
+  TAUMIX_HD static bool settled(Cell cell) { return cell.x == cell.y; }
+  TAUMIX_HD const auto& neighborhoods() const { return chain.graph; }
+
+  TAUMIX_HD Cell update(Move move, const auto& cells, auto more) const {
+    const u32 v = move.a;
+    u32 colors = move.b * Pair::ones;
+    u32 accepted = Pair::free_in(chain.graph, v, colors, cells);
+    if constexpr (Kind == Dynamics::Metropolis) {
+      colors = Pair::select(accepted, colors, Pair::packed(cells[v]));
+    } else {
+      while (accepted != Pair::in_both) {
+        colors = Pair::select(accepted, colors, more.retry(chain.colors) * Pair::ones);
+        accepted = Pair::free_in(chain.graph, v, colors, cells);
+      }
+    }
+    return Pair::unpacked(colors);
   }
 };
 
@@ -43,10 +71,11 @@ struct Glauber {
 template <Dynamics Kind>
 struct Jerrum {
   using Cell = Both<u16>;
-  Glauber<Kind, Adjacency, u16> chain;
+  Glauber<Kind, AnyAdjacency, u16> chain;
 
   Draws draws() const { return chain.draws(); }
   TAUMIX_HD static bool settled(Cell cell) { return cell.x == cell.y; }
+  TAUMIX_HD const auto& neighborhoods() const { return chain.graph; }
 
   TAUMIX_HD Cell update(Move move, const auto& cells, auto more) const {
     const u16 x = chain.update(move, copy_x(cells), more);
@@ -63,9 +92,8 @@ struct Jerrum {
   TAUMIX_HD u32 proposal_in_y(Move move, const auto& cells) const {
     const auto [v, color] = move;
     const bool blocked_in_x = chain.is_blocked(v, color, copy_x(cells));
-    if (!settled(cells[v]) || blocked_in_x == chain.is_blocked(v, color, copy_y(cells))) {
+    if (blocked_in_x == chain.is_blocked(v, color, copy_y(cells)) || !settled(cells[v]))
       return color;
-    }
     const NeighborColors around(chain.graph.neighbors(v), cells);
     const Census smaller = around.census_below(color);
     return blocked_in_x ? around.select_only_in(Copy::Y, smaller.only_x, color)
@@ -75,6 +103,10 @@ struct Jerrum {
   /// The optimal coupling of two uniform laws. Y keeps X's color with probability
   /// min(1, P_Y / P_X), and otherwise draws from what is left of its own law.
   TAUMIX_HD u32 closest_color_in_y(u32 v, u32 x, const auto& cells, auto& more) const {
+    u32 differences = 0;
+    for_each_neighbor(chain.graph, v, [&](u32 w) { differences |= cells[w].x ^ cells[w].y; });
+    if (differences == 0) return x;
+
     const NeighborColors around(chain.graph.neighbors(v), cells);
     const Census blocked = around.census_below(chain.colors);
     const u32 free_in_both = chain.colors - blocked.both - blocked.only_x - blocked.only_y;
@@ -117,6 +149,7 @@ struct DisagreementBits {
     return {graph.vertices, Kind == Dynamics::Metropolis ? colors : colors - graph.min_degree};
   }
   TAUMIX_HD static bool settled(Cell bit) { return bit == 0; }
+  TAUMIX_HD const auto& neighborhoods() const { return graph; }
 
   TAUMIX_HD Cell update(Move move, const auto& bits, auto more) const {
     auto [v, r] = move;

@@ -15,6 +15,7 @@ struct Glauber {
   double fugacity;
 
   Draws draws() const { return {graph.vertices, 1, {cut_with_odds(1, fugacity)}}; }
+  TAUMIX_HD const auto& neighborhoods() const { return graph; }
 
   TAUMIX_HD Cell update(Move move, const auto& occupied, auto /*more*/) const {
     const auto [v, insert] = move;
@@ -29,6 +30,7 @@ struct Bounding : trit::Cells {
   Glauber<Graph> chain;
 
   Draws draws() const { return chain.draws(); }
+  TAUMIX_HD const auto& neighborhoods() const { return chain.graph; }
 
   TAUMIX_HD Cell update(Move move, const auto& occupied, auto /*more*/) const {
     const auto [v, insert] = move;

@@ -10,7 +10,7 @@ namespace taumix::independent_set_edge {
 
 struct EdgeMoves {
   using Cell = u8;  // 1 if the vertex is in the set
-  Adjacency graph;
+  AnyAdjacency graph;
   u32 edge_count;
   const Edge* edges;
 
@@ -18,10 +18,10 @@ struct EdgeMoves {
 
   TAUMIX_HD void apply(Move move, auto& occupied, auto /*more*/) const {
     const auto [u, v] = oriented(move);
-    if (clears(move) || rivals(u, v, occupied) == 0) {
-      occupied.set(u, Cell{0});
-      occupied.set(v, Cell{!clears(move)});
-    }
+    const u32 blocked = rivals(u, v, occupied);
+    const u32 kept = u32{!clears(move)};
+    occupied.set(u, static_cast<Cell>(kept & occupied[u] & blocked));
+    occupied.set(v, static_cast<Cell>(kept & (occupied[v] | ~blocked)));
   }
 
   TAUMIX_HD static bool clears(Move move) { return move.b == 0; }
@@ -29,13 +29,13 @@ struct EdgeMoves {
   /// The end to leave, then the end to enter.
   TAUMIX_HD Edge oriented(Move move) const {
     const Edge edge = edges[move.a];
-    return move.b == 2 ? Edge{edge.v, edge.u} : edge;
+    return {choose(move.b == 2, edge.v, edge.u), choose(move.b == 2, edge.u, edge.v)};
   }
 
   /// The OR of v's neighbors other than u.
   TAUMIX_HD u32 rivals(u32 u, u32 v, const auto& occupied) const {
     u32 bits = 0;
-    for (const u32 w : graph.neighbors(v)) bits |= occupied[w] * u32{w != u};
+    for_each_neighbor(graph, v, [&](u32 w) { bits |= occupied[w] * u32{w != u}; });
     return bits;
   }
 };
@@ -51,7 +51,7 @@ struct Bounding : trit::Cells {
   TAUMIX_HD void apply(Move move, auto& occupied, auto /*more*/) const {
     const auto [u, v] = chain.oriented(move);
     const u32 blocked = chain.rivals(u, v, occupied);
-    const u32 kept = EdgeMoves::clears(move) ? trit::zero : trit::one;
+    const u32 kept = choose(EdgeMoves::clears(move), trit::zero, trit::one);
     occupied.set(u, static_cast<Cell>(kept & occupied[u] & blocked));
     occupied.set(v, static_cast<Cell>(kept & (occupied[v] | trit::negate(blocked))));
   }

@@ -32,6 +32,7 @@ struct HeatBath {
     std::ranges::sort(draws.cuts);  // rounding can swap two that nearly tie
     return draws;
   }
+  TAUMIX_HD const auto& neighborhoods() const { return graph; }
 
   TAUMIX_HD Cell update(Move move, const auto& spins, auto /*more*/) const {
     return static_cast<Cell>(new_spin(move, sum_around(graph, move.a, spins)));
@@ -43,8 +44,8 @@ struct HeatBath {
 
   /// The index of m among its possible values, which on a regular graph all have one parity.
   TAUMIX_HD u32 level_of(u32 plus_neighbors, u32 degree) const {
-    if (graph.min_degree == graph.max_degree) return plus_neighbors;
-    return 2 * plus_neighbors + graph.max_degree - degree;
+    return (2 * plus_neighbors + graph.max_degree - degree) >>
+           u32{graph.min_degree == graph.max_degree};
   }
 };
 
@@ -56,6 +57,7 @@ struct Bounding : trit::Cells {
   HeatBath<Graph> chain;
 
   Draws draws() const { return chain.draws(); }
+  TAUMIX_HD const auto& neighborhoods() const { return chain.graph; }
 
   TAUMIX_HD Cell update(Move move, const auto& spins, auto /*more*/) const {
     if constexpr (Graph::degree_limit <= trit::most_in_a_sum) {
@@ -65,10 +67,12 @@ struct Bounding : trit::Cells {
     } else {
       u32 fewest_plus = 0;
       u32 most_plus = 0;
-      for (const u32 w : chain.graph.neighbors(move.a)) {
-        fewest_plus += trit::surely(spins[w]);
-        most_plus += trit::possibly(spins[w]);
-      }
+      chain.graph.for_each_chunk(move.a, [&](const auto& chunk) {
+        u8 sum = 0;
+        for (const u32 w : chunk) sum += spins[w];
+        fewest_plus += trit::surely(sum);
+        most_plus += trit::possibly(sum);
+      });
       const u32 one_extreme = chain.new_spin(move, fewest_plus);
       const u32 other_extreme = chain.new_spin(move, most_plus);
       return trit::make(one_extreme & other_extreme, one_extreme | other_extreme);

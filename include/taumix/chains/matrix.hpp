@@ -1,9 +1,11 @@
 // A chain given by its transition matrix, in sparse rows of integer weights that add up to 2^64.
-// The walk on a graph is one such. A step inverts a row's distribution function by bisection.
+// The walk on a graph is one such. Copies that share a draw invert their rows' distribution
+// functions by bisection; a copy with a draw of its own uses an alias table of the same weights.
 #pragma once
 
 #include <algorithm>
 #include <span>
+#include <type_traits>
 #include <vector>
 
 #include "taumix/identity.hpp"
@@ -20,19 +22,10 @@ struct Rows {
 
   TAUMIX_HD u32 invert(u32 row, const auto& u) const {
     u32 first = offsets[row];
-    for (u32 last = offsets[row + 1] - 1; first < last;) {
-      const u32 middle = first + (last - first) / 2;
-      if (u.at_most(lasts[middle])) {
-        last = middle;
-      } else {
-        first = middle + 1;
-      }
+    for (u32 span = offsets[row + 1] - first; span > 1; span -= span / 2) {
+      first += choose(u.at_most(lasts[first + span / 2 - 1]), 0, span / 2);
     }
     return columns[first];
-  }
-
-  TAUMIX_HD u32 draw(u32 row, auto& more) const {
-    return invert(row, more.up_to(lasts[offsets[row + 1] - 1]));
   }
 
   /// One less than the entry's weight, so that 2^64 fits.
@@ -41,13 +34,34 @@ struct Rows {
   }
 };
 
+/// Walker's method, in exact integers: the values up to `last` lie in buckets of equal width, and
+/// each bucket is split between two columns.
+struct AliasRows {
+  struct alignas(8) Row {
+    u32 first_bucket, shift;
+  };
+  struct alignas(16) Bucket {
+    u64 last_of_low;
+    u32 low, high;
+  };
+  const Row* rows;
+  const Bucket* buckets;
+  u64 last;
+
+  TAUMIX_HD u32 draw(u32 row, auto& more) const {
+    const auto u = more.up_to(last);
+    const Bucket bucket = buckets[rows[row].first_bucket + u.shifted_right(rows[row].shift)];
+    return choose(u.at_most(bucket.last_of_low), bucket.low, bucket.high);
+  }
+};
+
 struct Step {
   using Cell = u32;
   Rows rows;
 
-  static Draws draws() { return {}; }
+  static Draws draws() { return {.spare_blocks = 1}; }
   TAUMIX_HD Cell update(Move /*move*/, const auto& state, auto more) const {
-    return rows.draw(state[0], more);
+    return rows.invert(state[0], more.up_to(last_fraction));
   }
 };
 
@@ -61,24 +75,26 @@ struct Score {
 /// Forward coupling of all states at once: every occupied state moves, and copies that land
 /// together stay together. Every pair of starts is among them, so it is a certificate. Each state
 /// has its own draw, which always ends on an ergodic chain, or all share one, which may never end.
+template <class Table>
 struct Grand {
   using Cell = u32;
   static constexpr u32 watched_cells = 1;  // the occupied states, less one
-  Rows rows;
+  static constexpr bool shared = std::is_same_v<Table, Rows>;
+  Table rows;
   u32 states;
-  bool shared;
 
-  static Draws draws() { return {}; }
+  static Draws draws() { return {.spare_blocks = shared ? 1 : 3}; }
   TAUMIX_HD static bool settled(Cell others) { return others == 0; }
   TAUMIX_HD static u32 meeting_state(const auto& cells) { return cells[listed(0)]; }
 
   TAUMIX_HD void apply(Move /*move*/, auto& cells, auto more) const {
-    const auto common = more.up_to(last_fraction);
+    const auto next = stepper(more);
     const u32 occupied = cells[0] + 1;
+    // In a loop of their own, the copies' steps need not wait for each other.
+    for (u32 i = 0; i < occupied; ++i) cells.set(listed(i), next(cells[listed(i)]));
     u32 distinct = 0;
     for (u32 i = 0; i < occupied; ++i) {
-      const u32 from = cells[listed(i)];
-      const u32 to = shared ? rows.invert(from, common) : rows.draw(from, more);
+      const u32 to = cells[listed(i)];
       cells.set(listed(i), 0);
       if (cells[taken(to)] != 0) continue;
       cells.set(taken(to), 1);
@@ -97,6 +113,16 @@ struct Grand {
     return cells;
   }
 
+  TAUMIX_HD auto stepper(auto& more) const {
+    if constexpr (shared) {
+      return [this, common = more.up_to(last_fraction)](u32 from) {
+        return rows.invert(from, common);
+      };
+    } else {
+      return [this, &more](u32 from) { return rows.draw(from, more); };
+    }
+  }
+
   TAUMIX_HD static u32 listed(u32 i) { return 1 + i; }
   TAUMIX_HD u32 taken(u32 state) const { return listed(states) + state; }
 };
@@ -108,7 +134,7 @@ struct Pair {
   static constexpr u32 watched_cells = 1;
   JointLaw next;
 
-  static Draws draws() { return {}; }
+  static Draws draws() { return {.spare_blocks = JointLaw::spare_blocks}; }
   TAUMIX_HD static bool settled(Cell cell) { return cell.x == cell.y; }
   TAUMIX_HD static u32 meeting_state(const auto& cells) { return cells[0].x; }
   TAUMIX_HD Cell update(Move /*move*/, const auto& cells, auto more) const {
@@ -117,7 +143,8 @@ struct Pair {
 };
 
 struct Independent {
-  Rows rows;
+  static constexpr u32 spare_blocks = 1;
+  AliasRows rows;
 
   TAUMIX_HD Both<u32> operator()(u32 x, u32 y, auto& more) const {
     return {rows.draw(x, more), rows.draw(y, more)};
@@ -125,6 +152,7 @@ struct Independent {
 };
 
 struct Shared {
+  static constexpr u32 spare_blocks = 1;
   Rows rows;
 
   TAUMIX_HD Both<u32> operator()(u32 x, u32 y, auto& more) const {
@@ -136,8 +164,9 @@ struct Shared {
 /// With the total weight of the column minima, both take one draw from those. Otherwise each draws
 /// from what is left of its own row.
 struct Doeblin {
+  static constexpr u32 spare_blocks = 2;
   Rows minima;  // one row, which is not empty
-  Rows rest;
+  AliasRows rest;
 
   TAUMIX_HD Both<u32> operator()(u32 x, u32 y, auto& more) const {
     const auto u = more.up_to(last_fraction);
@@ -149,6 +178,7 @@ struct Doeblin {
 
 /// The same with the minima of just the two rows, which meets as often as any coupling can.
 struct Optimal {
+  static constexpr u32 spare_blocks = 2;
   Rows rows;
 
   TAUMIX_HD Both<u32> operator()(u32 x, u32 y, auto& more) const {

@@ -13,43 +13,47 @@
 
 namespace taumix::riffle {
 
-/// The cells are the deck, then scratch for each card and each position, which is 0 between steps.
+/// The cells are the deck, a pile, and the cards' bits. All but the deck are 0 between steps.
 template <class Card>
 struct Shuffle {
   using Cell = Card;
   u32 cards;
 
-  static Draws draws() { return {}; }
+  static Draws draws() { return {.spare_blocks = 1}; }
 
   TAUMIX_HD void apply(Move /*move*/, auto& cells, auto more) const {
-    const auto bit_of = [&](u32 card) { return cards + card; };
-    const auto next_at = [&](u32 position) { return 2 * cards + position; };
+    const u32 pile = cards;
+    const u32 bits = 2 * cards;
+    for (u32 i = 0; i < bit_cells(cards); ++i) {
+      cells.set(
+          bits + i,
+          static_cast<Card>(more.below(1U << std::min(cards - i * bits_per_cell, +bits_per_cell))));
+    }
 
-    constexpr u32 bits_per_draw = 31;
-    u32 zeros = cards;
-    for (u32 card = 0, bits = 0; card < cards; ++card, bits >>= 1) {
-      if (card % bits_per_draw == 0)
-        bits = more.below(1U << std::min(cards - card, +bits_per_draw));
-      cells.set(bit_of(card), static_cast<Card>(bits & 1));
-      zeros -= bits & 1;
+    // A card goes to both places, and is then overwritten in the wrong one.
+    u32 ones = 0;
+    for (u32 position = 0; position < cards; ++position) {
+      const Card card = cells[position];
+      cells.set(position - ones, card);
+      cells.set(pile + ones, card);
+      ones += (cells[bits + card / bits_per_cell] >> (card % bits_per_cell)) & 1;
     }
-    for (u32 position = 0, ones_above = 0; position < cards; ++position) {
-      const u32 bit = cells[bit_of(cells[position])];
-      const u32 destination = bit * (zeros + ones_above) + (1 - bit) * (position - ones_above);
-      cells.set(next_at(destination), cells[position]);
-      ones_above += bit;
+    for (u32 i = 0; i < ones; ++i) {
+      cells.set(cards - ones + i, cells[pile + i]);
+      cells.set(pile + i, Card{0});
     }
-    for (u32 i = 0; i < cards; ++i) {
-      cells.set(i, cells[next_at(i)]);
-      cells.set(next_at(i), Card{0});
-      cells.set(bit_of(i), Card{0});
-    }
+    cells.set(pile + ones, Card{0});
+    for (u32 i = 0; i < bit_cells(cards); ++i) cells.set(bits + i, Card{0});
   }
 
   static std::vector<u32> cells_of(std::vector<u32> deck) {
-    deck.resize(3 * deck.size());
+    deck.resize(2 * deck.size() + bit_cells(static_cast<u32>(deck.size())));
     return deck;
   }
+
+ private:
+  static constexpr u32 bits_per_cell = 16;
+  TAUMIX_HD static u32 bit_cells(u32 count) { return (count + bits_per_cell - 1) / bits_per_cell; }
 };
 
 /// From a sorted deck, t shuffles leave fewer than 2^t descents.

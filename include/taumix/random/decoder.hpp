@@ -5,6 +5,8 @@
 // compares the leftover with its cuts, and takes 64 more bits only if it is too close to call.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <vector>
 
 #include "taumix/memory.hpp"
@@ -22,6 +24,10 @@ struct Decoder {
   u32 tie_width;          // a leftover in [edge, edge + tie_width) is too close to call
   const u32* edges;       // the cuts, on the leftover's scale
   const u64* remainders;  // how far into its tie each cut lies
+  /// For many cuts: b by the leftover's leading bits, unless a cut or a tie makes that unsure.
+  const u32* guide;
+  u32 guide_shift;
+  static constexpr u32 unsure = ~u32{0};
 
   /// Consumes this step's share of `words`.
   template <class Generator>
@@ -41,8 +47,52 @@ struct Decoder {
     }
   }
 
+  /// The same for four steps of one word each, with no branch but for a rejection or a tie.
+  template <class Generator>
+  TAUMIX_HD std::array<Move, 4> decode_four(const Words& block, Position at) const {
+    const std::array words{block.w0, block.w1, block.w2, block.w3};
+    std::array<Move, 4> moves;
+    std::array<u32, 4> leftovers;
+    for (u32 i = 0; i < 4; ++i) {
+      const u64 a = u64{words[i]} * a_range;
+      const u64 b = u64{low_half(a)} * b_range;
+      moves[i] = {high_half(a), high_half(b)};
+      leftovers[i] = low_half(b);
+    }
+    u32 nearest = tie_width;
+    if (guide != nullptr) {
+      for (u32 i = 0; i < 4; ++i) {
+        moves[i].b = guide[leftovers[i] >> guide_shift];
+        if (moves[i].b == unsure) nearest = 0;
+      }
+    } else {
+      TAUMIX_NO_UNROLL
+      for (u32 cut = 0; cut < cut_count; ++cut) {
+        for (u32 i = 0; i < 4; ++i) {
+          moves[i].b += u32{leftovers[i] >= edges[cut]};
+          nearest = std::min(nearest, leftovers[i] - edges[cut]);
+        }
+      }
+    }
+    const u32 least =
+        std::min(std::min(leftovers[0], leftovers[1]), std::min(leftovers[2], leftovers[3]));
+    if (least < b_floor || nearest < tie_width) [[unlikely]] {
+      for (u32 i = 0; i < 4; ++i)
+        moves[i] = decode_apart<Generator>(words[i], at.seed, at.pair, at.step + i);
+    }
+    return moves;
+  }
+
  private:
+  template <class Generator>
+  TAUMIX_HD TAUMIX_NOINLINE Move decode_apart(u32 word, u64 seed, u64 pair, u64 step) const {
+    Words words{word, 0, 0, 0};
+    return decode<Generator>(words, {seed, pair, step});
+  }
+
   TAUMIX_HD u32 cuts_passed(u32 leftover, auto& spare) const {
+    if (guide != nullptr && guide[leftover >> guide_shift] != unsure)
+      return guide[leftover >> guide_shift];
     u32 passed = 0;
     for (u32 span = cut_count; span > 0; span /= 2) {
       passed += edges[passed + (span - 1) / 2] <= leftover ? (span + 1) / 2 : 0;
@@ -64,9 +114,12 @@ class DecoderTables {
   Decoder view(Memory& memory) const;
 
  private:
+  void build_guide();
+
   Decoder scalars_{};
   std::vector<u32> edges_;
   std::vector<u64> remainders_;
+  std::vector<u32> guide_;
 };
 
 }  // namespace taumix

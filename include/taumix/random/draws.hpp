@@ -16,6 +16,10 @@ struct Draws {
   /// Ascending points of [0, 1), in units of 2^-64. With cuts, `b_range` stays 1 and b is the
   /// number of cuts that a uniform fraction has passed: P[b <= i] = cuts[i] / 2^64.
   std::vector<u64> cuts{};  // NOLINT(readability-redundant-member-init): lets callers omit it
+  /// A hint that changes no result: most steps take about this many blocks of four words from
+  /// `more`, so a CPU should prepare them in its vectors.
+  u32 spare_blocks = 0;
+  static constexpr u32 most_spare_blocks = 4;
 };
 
 /// The outcome of one step's draws.

@@ -6,7 +6,7 @@
 
 namespace taumix {
 
-struct Words {
+struct alignas(16) Words {
   u32 w0, w1, w2, w3;
 
   /// Shifts, because indexing would push a GPU thread's words out of its registers.

@@ -39,9 +39,18 @@ class WideUniform {
  public:
   TAUMIX_HD explicit WideUniform(u64 value) : value_(value) {}
   TAUMIX_HD bool at_most(u64 limit) const { return value_ <= limit; }
+  /// This too counts as comparing, with the multiples of 2^shift.
+  TAUMIX_HD u64 shifted_right(u32 shift) const { return value_ >> shift; }
 
  private:
   u64 value_;
+};
+
+/// The first words of a step's SpareWords, where they have been generated ahead.
+struct PreparedWords {
+  static constexpr u32 block_stride = 512;
+  const u32* words = nullptr;
+  u32 count = 0;
 };
 
 /// As many further words as one step needs. It costs nothing until it is used, and a copy repeats
@@ -49,13 +58,14 @@ class WideUniform {
 template <class Generator>
 class SpareWords {
  public:
-  TAUMIX_HD SpareWords(Position at, Purpose purpose) : at_(at), purpose_(purpose) {}
+  TAUMIX_HD SpareWords(Position at, Purpose purpose, PreparedWords prepared = {})
+      : at_(at), purpose_(purpose), prepared_(prepared) {}
 
   TAUMIX_HD u32 word() {
-    if (used_ % 4 == 0) {
-      words_ = Generator::generate(derived_key(at_.seed, purpose_) + used_ / 4, at_.pair, at_.step);
-    }
-    ++used_;
+    const u64 index = used_++;
+    if (index < prepared_.count)
+      return prepared_.words[index / 4 * PreparedWords::block_stride + index % 4];
+    if (index % 4 == 0) words_ = block(at_.seed, purpose_, index / 4, at_.pair, at_.step);
     return words_.take();
   }
 
@@ -80,8 +90,7 @@ class SpareWords {
 
   /// Exactly uniform in [0, last].
   TAUMIX_HD WideUniform up_to(u64 last) {
-    u64 mask = last;
-    for (u32 shift = 1; shift < 64; shift *= 2) mask |= mask >> shift;
+    const u64 mask = last == 0 ? 0 : ~u64{0} >> leading_zeros(last);
     while (true) {
       const u64 value = double_word() & mask;
       if (value <= last) return WideUniform(value);
@@ -89,8 +98,15 @@ class SpareWords {
   }
 
  private:
+  /// Out of line, since a copy at every draw would crowd the loops that seldom need it.
+  TAUMIX_HD TAUMIX_NOINLINE static Words block(u64 seed, Purpose purpose, u64 number, u64 pair,
+                                               u64 step) {
+    return Generator::generate(derived_key(seed, purpose) + number, pair, step);
+  }
+
   Position at_;
   Purpose purpose_;
+  PreparedWords prepared_;
   u64 used_ = 0;
   Words words_{};
 };

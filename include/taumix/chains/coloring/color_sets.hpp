@@ -88,12 +88,16 @@ template <class Graph, class Mask>
 struct ColorSets {
   using Cell = Mask;
   static constexpr u32 max_colors = 8 * sizeof(Mask);
+  static constexpr bool has_long_step = true;
   Graph graph;
   u32 colors;
   Dynamics dynamics;
 
-  Draws draws() const { return {graph.vertices, colors}; }
+  Draws draws() const {
+    return {graph.vertices, colors, {}, dynamics == Dynamics::HeatBath ? 1U : 0U};
+  }
   TAUMIX_HD static bool settled(Cell mask) { return is_decided(mask); }
+  TAUMIX_HD const auto& neighborhoods() const { return graph; }
   Cell full_mask() const { return static_cast<Cell>(~u64{0} >> (64 - colors)); }
 
   TAUMIX_HD Cell update(Move move, const auto& masks, auto more) const {

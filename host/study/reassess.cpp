@@ -1,0 +1,43 @@
+#include <algorithm>
+#include <utility>
+
+#include "host/run/answers.hpp"
+#include "host/run/request.hpp"
+#include "taumix/output.hpp"
+
+namespace taumix {
+namespace {
+
+void reassess_run(Result& result, const Options& options) {
+  const Request wanted = to_request(result.request.chain, options);
+  if (options.contains("eps")) result.request.eps = wanted.eps;
+  if (options.contains("confidence")) result.request.confidence = wanted.confidence;
+  const std::vector<Bound> earlier = std::exchange(result.bounds, {});
+  for (const double eps : eps_of(result.request)) {
+    const auto same = std::ranges::find(earlier, eps, &Bound::eps);
+    result.bounds.emplace_back(same == earlier.end() ? Bound{} : *same).eps = eps;
+  }
+  conclude(result);
+}
+
+}  // namespace
+
+Document reassess(Document document, const Options& options) {
+  if (options.empty()) return document;
+  if (auto* result = std::get_if<Result>(&document)) {
+    reassess_run(*result, options);
+    return document;
+  }
+  auto* study = std::get_if<Study>(&document);
+  if (study == nullptr)
+    throw InputError("only a run or a study can be given another --eps or --confidence");
+  for (const auto& [name, text] : options) study->request.options[name] = text;
+  for (Curve& curve : study->curves) {
+    for (Point& point : curve.points) {
+      for (Result& run : point.runs) reassess_run(run, options);
+    }
+  }
+  return document;
+}
+
+}  // namespace taumix

@@ -1,0 +1,86 @@
+#include "kernels/cuda/shapes.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "kernels/cuda/launch.hpp"
+#include "kernels/cuda/runtime.hpp"
+
+namespace taumix::gpu {
+namespace {
+
+/// With fewer stamps for each step of a window, false conflicts would outnumber the true ones.
+constexpr u32 stamps_per_step = 16;
+
+std::size_t shared_limit() { return device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin); }
+
+u64 resident_blocks(const void* kernel, u32 threads, std::size_t shared_bytes) {
+  if (shared_bytes > shared_limit()) return 0;
+  if (shared_bytes > 0) {
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               static_cast<int>(shared_limit())),
+          "reserve shared memory");
+  }
+  int blocks = 0;
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, static_cast<int>(threads),
+                                                      shared_bytes),
+        "compute the occupancy");
+  return static_cast<u64>(blocks) * device_attribute(cudaDevAttrMultiProcessorCount);
+}
+
+/// The block size that runs the most pairs at once. The smallest such wins, since it spreads few
+/// pairs over more multiprocessors.
+Shape thread_shape(Kernel kernel, std::size_t shared_bytes_per_thread, u64 pairs) {
+  const auto* entry = reinterpret_cast<const void*>(kernel);
+  Shape best;
+  for (u32 threads = warp_lanes; threads <= max_block_threads; threads += warp_lanes) {
+    const std::size_t shared_bytes = threads * shared_bytes_per_thread;
+    const u64 resident = std::min(resident_blocks(entry, threads, shared_bytes) * threads, pairs);
+    if (resident > best.resident_pairs) best = {entry, threads, shared_bytes, resident};
+  }
+  return best;
+}
+
+Shape block_shape(const Program& program, u32 window, bool may_share_state, u64 pairs) {
+  const auto* entry = reinterpret_cast<const void*>(program.window_kernel);
+  const u32 stamps = std::min(std::bit_ceil(program.cell_count + 1), stamps_per_step * window);
+  const std::size_t scratch =
+      sizeof(WindowBroadcast) + window * sizeof(Words) + stamps * sizeof(u32);
+  const bool shares_state = may_share_state && scratch + program.state_bytes() <= shared_limit();
+  const std::size_t bytes = scratch + (shares_state ? program.state_bytes() : 0);
+  return {entry,  window,      bytes, std::min(resident_blocks(entry, window, bytes), pairs),
+          stamps, shares_state};
+}
+
+}  // namespace
+
+std::vector<Shape> shapes_for(const Program& program, const Job& job, u64 pairs,
+                              const Execution& execution) {
+  if (program.global_memory_kernel == nullptr)
+    throw DeviceError("this method was not compiled for CUDA");
+  std::vector<Shape> shapes;
+  if (execution.executor != GpuExecutor::Block) {
+    const Shape shared = execution.shared_memory ? thread_shape(program.shared_memory_kernel,
+                                                                program.state_bytes(), pairs)
+                                                 : Shape{};
+    shapes.push_back(
+        shared.resident_pairs > 0 ? shared : thread_shape(program.global_memory_kernel, 0, pairs));
+  }
+  if (execution.executor != GpuExecutor::Thread && program.window_kernel != nullptr &&
+      job.lag == 0) {
+    // A window that is longer than the state is all conflicts.
+    for (u32 window = max_window / 16; window <= max_window; window *= 4) {
+      if (window > program.cell_count && window > max_window / 16) break;
+      shapes.push_back(block_shape(program, window, execution.shared_memory, pairs));
+    }
+  }
+  std::erase_if(shapes, [](const Shape& shape) { return shape.resident_pairs == 0; });
+  if (shapes.empty()) {
+    throw InputError(
+        "--executor block is for the methods that update one vertex from its neighbors, without "
+        "--lag");
+  }
+  return shapes;
+}
+
+}  // namespace taumix::gpu
