@@ -169,7 +169,7 @@ class Description final : public GraphChain {
     if constexpr (Kind == Dynamics::Metropolis) {
       if (memory.backend() == Backend::Cpu && colors_ <= max_one_hot_colors &&
           size() <= cpu::most_cached_vertices) {
-        return one_hot_identity(*graph(), colors_, starts);
+        return one_hot_identity(*graph(), colors_, starts, memory);
       }
       if (colors_ <= PackedPair<u8>::max_colors) {
         return with_fastest_adjacency(*graph(), memory,

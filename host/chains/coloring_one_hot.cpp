@@ -5,8 +5,7 @@
 
 namespace taumix::coloring {
 
-Program one_hot_identity(const Graph& graph, u32 colors, const Starts& starts) {
-  Memory host;
+Program one_hot_identity(const Graph& graph, u32 colors, const Starts& starts, Memory& host) {
   return with_fastest_adjacency(graph, host, [&]<class View>(View view) {
     return compile(OneHotIdentity<View>{view, colors},
                    OneHotIdentity<View>::cells_of(starts.from, starts.to));

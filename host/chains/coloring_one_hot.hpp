@@ -7,6 +7,6 @@ namespace taumix::coloring {
 
 inline constexpr u32 max_one_hot_colors = 32;
 
-Program one_hot_identity(const Graph& graph, u32 colors, const Starts& starts);
+Program one_hot_identity(const Graph& graph, u32 colors, const Starts& starts, Memory& host);
 
 }  // namespace taumix::coloring

@@ -72,7 +72,7 @@ struct Adjacency {
   TAUMIX_HD u32 degree(u32 v) const { return offsets[v + 1] - offsets[v]; }
   TAUMIX_HD Neighbors neighbors(u32 v) const { return {table + offsets[v], degree(v)}; }
   TAUMIX_HD void for_each_chunk(u32 v, const auto& visit) const {
-    for (const u32 w : neighbors(v)) visit(std::array{w});
+    for (const u32 w : neighbors(v)) visit(std::array<u32, 1>{w});
   }
 
   void prefetch(u32 v) const { __builtin_prefetch(offsets + v); }

@@ -3,8 +3,10 @@
 
 #include <cmath>
 #include <numeric>
+#include <map>
 #include <set>
 
+#include "host/chains/weights.hpp"
 #include "taumix/chains/independent_set.hpp"
 #include "taumix/chains/independent_set_edge.hpp"
 #include "taumix/chains/independent_set_fixed.hpp"
@@ -140,6 +142,36 @@ TEST(Rules, BoundingChainsEncloseEveryCopy) {
 }
 
 /// Sums the lengths of the stretches between cuts that give plus.
+TEST(Matrix, AnAliasTableHasExactlyTheWeightsOfItsRow) {
+  using matrix::Weight;
+  std::mt19937_64 random(3);
+  for (int trial = 0; trial < 3000; ++trial) {
+    std::map<u32, Weight> expected;
+    Weight total = 0;
+    for (u32 column = 0, columns = 1 + random() % 20; column < columns; ++column) {
+      total += expected[column] = 1 + (random() >> (5 + random() % (trial % 3 == 0 ? 2 : 59))) % (trial % 7 == 0 ? 3 : ~u64{0});
+    }
+    if (trial % 2 == 0) expected[0] += (Weight{1} << 64) - std::exchange(total, Weight{1} << 64);
+    matrix::WeightTable weights;
+    for (const auto& [column, weight] : expected) weights.add(column, weight);
+    weights.end_row();
+
+    Memory memory;
+    const matrix::AliasTable table(weights, total);
+    const matrix::AliasRows view = table.view(memory);
+    const Weight width = Weight{1} << view.rows[0].shift;
+    std::map<u32, Weight> found;
+    for (Weight begin = 0; begin < total; begin += width) {
+      const auto& bucket = view.buckets[begin / width];
+      const Weight end = std::min(begin + width, total);
+      const Weight split = std::clamp(Weight{bucket.last_of_low} + 1, begin, end);
+      found[bucket.low] += split - begin;
+      found[bucket.high] += end - split;
+    }
+    ASSERT_TRUE(found == expected) << trial;
+  }
+}
+
 double plus_probability(const ising::HeatBath<Adjacency>& rule, u32 v, u32 plus_neighbors) {
   const std::vector<u64> cuts = rule.draws().cuts;
   const auto point = [&](u32 i) {

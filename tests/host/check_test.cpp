@@ -129,8 +129,8 @@ class Faulty final : public NumberedChain {
 
   Program program(std::string_view method, const Starts& starts, Memory&) const override {
     const auto cells = side_by_side<u32>(starts.from, starts.to);
-    return method == "waiting" ? compile_for_cpu(Waiting{{{8}}}, cells)
-                               : compile_for_cpu(cycle::Opposite{{8}}, cells);
+    return method == "waiting" ? compile(Waiting{{{8}}}, cells)
+                               : compile(cycle::Opposite{{8}}, cells);
   }
   Program one_copy(const State& start, Memory&) const override {
     return compile_for_enumeration(cycle::Walk{8}, start);

@@ -127,6 +127,25 @@ TEST(Decoder, VectorsGiveTheScalarMovesOnEveryTarget) {
   }
 }
 
+TEST(Decoder, FourAtOnceAndTheGuideGiveThePlainMoves) {
+  Memory memory;
+  constexpr u32 steps = 40'000;
+  std::vector<Draws> all = awkward_draws();
+  all.push_back({300, 1, even_cuts(50)});
+  for (const Draws& draws : all) {
+    const DecoderTables tables(draws);
+    const Decoder decoder = tables.view(memory);
+    Decoder unguided = decoder;
+    unguided.guide = nullptr;
+    const auto expected = decode_one_by_one(unguided, {5, 6, 0}, steps);
+    EXPECT_EQ(decode_one_by_one(decoder, {5, 6, 0}, steps), expected);
+    for (u32 step = 0; step < steps && decoder.words_per_step == 1; step += 4) {
+      const auto moves = decoder.decode_four<Philox>(Philox::generate(5, 6, step / 4), {5, 6, step});
+      ASSERT_TRUE(std::equal(moves.begin(), moves.end(), expected.begin() + step)) << draws.a_range << " step " << step;
+    }
+  }
+}
+
 TEST(Decoder, DrawsAreUniformAndIndependent) {
   Memory memory;
   for (const Draws& draws : {Draws{6, 9}, Draws{awkward_range, awkward_range}, Draws{8190, 8190},

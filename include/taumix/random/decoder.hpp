@@ -50,7 +50,7 @@ struct Decoder {
   /// The same for four steps of one word each, with no branch but for a rejection or a tie.
   template <class Generator>
   TAUMIX_HD std::array<Move, 4> decode_four(const Words& block, Position at) const {
-    const std::array words{block.w0, block.w1, block.w2, block.w3};
+    const std::array<u32, 4> words{block.w0, block.w1, block.w2, block.w3};
     std::array<Move, 4> moves;
     std::array<u32, 4> leftovers;
     for (u32 i = 0; i < 4; ++i) {
