@@ -1,10 +1,12 @@
 cmake_minimum_required(VERSION 3.22)
-project(taumix VERSION 0.1.0 LANGUAGES CXX)
+project(taumix VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Bounds on the mixing times of Markov chains, from coupled runs")
 
 option(TAUMIX_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(TAUMIX_MPI "Build --mpi if an MPI library is found" ON)
 option(TAUMIX_BUNDLE "Compile sources in bundles, which is quicker but for small edits" ON)
 option(TAUMIX_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TAUMIX_FUZZ "Build the libFuzzer targets, with Clang" OFF)
 option(TAUMIX_BENCH "Build the benchmark" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -14,13 +16,23 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
 
+include(GNUInstallDirs)
 include(cmake/bundle.cmake)
-include(cmake/cuda.cmake)
 include(cmake/chains.cmake)
+include(cmake/cuda.cmake)
+include(cmake/program.cmake)
+set(TAUMIX_HAS_CUDA OFF)
+if(TAUMIX_CUDA)
+  taumix_enable_cuda()
+endif()
+message(STATUS "taumix: CUDA is ${TAUMIX_HAS_CUDA}")
 
 find_package(Threads REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
@@ -31,7 +43,11 @@ find_package(CLI11 REQUIRED)
 find_path(BOOST_INCLUDE_DIR boost/math/special_functions/beta.hpp REQUIRED)
 
 add_library(taumix_headers INTERFACE)
-target_include_directories(taumix_headers INTERFACE include .)
+set_target_properties(taumix_headers PROPERTIES EXPORT_NAME headers)
+target_include_directories(taumix_headers INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${PROJECT_SOURCE_DIR}>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/taumix/detail>")
 target_compile_features(taumix_headers INTERFACE cxx_std_20)
 
 # Everything that is the same with CUDA, without it, and under the tests' shim.
@@ -47,17 +63,17 @@ taumix_add_bundle(taumix_core run host/run/*.cpp host/study/*.cpp COLD)
 taumix_add_bundle(taumix_core output host/output/*.cpp host/plot/*.cpp COLD)
 taumix_add_bundle(taumix_core files host/files/*.cpp host/ranks/*.cpp COLD)
 target_include_directories(taumix_core SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})
-target_link_libraries(taumix_core
-  PUBLIC taumix_headers
-  PRIVATE Threads::Threads OpenMP::OpenMP_CXX hwy::hwy fmt::fmt nlohmann_json::nlohmann_json)
+set(libraries Threads::Threads OpenMP::OpenMP_CXX hwy::hwy fmt::fmt)
+target_link_libraries(taumix_core PUBLIC taumix_headers PRIVATE ${libraries} nlohmann_json::nlohmann_json)
 target_compile_definitions(taumix_core PRIVATE TAUMIX_VERSION="${PROJECT_VERSION}")
 # GCC reorders Philox's XORs until the vectors spill from their registers.
 set_source_files_properties(kernels/cpu/moves.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-reassoc>)
 
-add_library(taumix STATIC)
+add_library(taumix STATIC $<TARGET_OBJECTS:taumix_core>)
 add_library(taumix::taumix ALIAS taumix)
-target_link_libraries(taumix PUBLIC taumix_headers PRIVATE taumix_core)
+target_link_libraries(taumix PUBLIC taumix_headers PRIVATE ${libraries})
+set_target_properties(taumix PROPERTIES TAUMIX_USES_CUDA ${TAUMIX_HAS_CUDA} EXPORT_PROPERTIES TAUMIX_USES_CUDA)
 if(TAUMIX_HAS_CUDA)
   target_sources(taumix PRIVATE
     kernels/cuda/device.cu kernels/cuda/executor.cpp kernels/cuda/shapes.cpp kernels/cuda/reduce.cu)
@@ -82,21 +98,36 @@ taumix_add_chains(taumix
   host/chains/graph_walk.cpp
   host/chains/matrix.cpp)
 
-add_executable(taumix_cli)
-taumix_add_bundle(taumix_cli cli host/cli/*.cpp EXCEPT host/cli/mpi.cpp host/cli/mpi_absent.cpp COLD)
-set_target_properties(taumix_cli PROPERTIES OUTPUT_NAME taumix)
-target_link_libraries(taumix_cli PRIVATE taumix CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+add_library(taumix_command_line STATIC)
+add_library(taumix::command_line ALIAS taumix_command_line)
+set_target_properties(taumix_command_line PROPERTIES EXPORT_NAME command_line)
+taumix_add_bundle(taumix_command_line cli host/cli/*.cpp EXCEPT host/cli/mpi.cpp host/cli/mpi_absent.cpp COLD)
+target_link_libraries(taumix_command_line
+  PUBLIC taumix
+  PRIVATE fmt::fmt $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 if(TAUMIX_MPI)
   set(MPI_CXX_SKIP_MPICXX ON)
   find_package(MPI COMPONENTS CXX)
 endif()
-if(MPI_CXX_FOUND)
-  target_sources(taumix_cli PRIVATE host/cli/mpi.cpp)
-  target_link_libraries(taumix_cli PRIVATE MPI::MPI_CXX)
+if(TAUMIX_MPI AND MPI_CXX_FOUND)
+  target_sources(taumix_command_line PRIVATE host/cli/mpi.cpp)
+  target_link_libraries(taumix_command_line PRIVATE MPI::MPI_CXX)
 else()
-  target_sources(taumix_cli PRIVATE host/cli/mpi_absent.cpp)
+  target_sources(taumix_command_line PRIVATE host/cli/mpi_absent.cpp)
 endif()
 
+add_executable(taumix_cli host/main.cpp)
+set_target_properties(taumix_cli PROPERTIES OUTPUT_NAME taumix)
+target_link_libraries(taumix_cli PRIVATE taumix_command_line)
+
+if(SKBUILD)
+  add_subdirectory(python)
+else()
+  include(cmake/install.cmake)
+endif()
+if(TAUMIX_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()
 if(TAUMIX_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -15,3 +15,8 @@ if(TAUMIX_HAS_CUDA)
   target_include_directories(peer_cuda PRIVATE ${PROJECT_SOURCE_DIR})
   add_dependencies(bench peer_cuda)
 endif()
+
+if(TAUMIX_TESTS)
+  add_test(NAME peers.HaveTheSameMeanCouplingTimes
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/table.py --check --bin ${PROJECT_BINARY_DIR})
+endif()

@@ -30,9 +30,8 @@ function(taumix_add_chains target first)
 namespace taumix {
 namespace $<JOIN:${chains}, { ChainType type()$<SEMICOLON> }\nnamespace > { ChainType type(); }
 
-std::span<const ChainType> chain_types() {
-  static const std::vector<ChainType> types{$<JOIN:${chains},::type()$<COMMA> >::type()};
-  return types;
+std::vector<ChainType> built_in_chain_types() {
+  return {$<JOIN:${chains},::type()$<COMMA> >::type()};
 }
 }  // namespace taumix
 ")

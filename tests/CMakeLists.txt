@@ -23,7 +23,7 @@ taumix_add_bundle(cpu_tests kernel_tests kernels/cpu_test.cpp random/*_test.cpp)
 target_link_libraries(cpu_tests PRIVATE taumix hwy::hwy nlohmann_json::nlohmann_json)
 target_compile_definitions(cpu_tests PRIVATE
   TAUMIX_PROGRAM="$<TARGET_FILE:taumix_cli>" TAUMIX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-if(MPI_CXX_FOUND)
+if(TAUMIX_MPI AND MPI_CXX_FOUND)
   target_compile_definitions(cpu_tests PRIVATE TAUMIX_MPIEXEC="${MPIEXEC_EXECUTABLE}")
 endif()
 add_dependencies(cpu_tests taumix_cli)

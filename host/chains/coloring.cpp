@@ -6,7 +6,7 @@
 
 #include "host/chains/coloring_one_hot.hpp"
 #include "host/chains/common.hpp"
-#include "host/chains/probes.hpp"
+#include "kernels/compile_probe.hpp"
 #include "taumix/chains/coloring/color_sets.hpp"
 #include "taumix/error.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "host/chains/common.hpp"
 #include "host/chains/laws.hpp"
-#include "host/chains/probes.hpp"
+#include "kernels/compile_probe.hpp"
 #include "taumix/error.hpp"
 #include "taumix/identity.hpp"
 

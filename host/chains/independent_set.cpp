@@ -1,7 +1,7 @@
 #include "taumix/chains/independent_set.hpp"
 
 #include "host/chains/common.hpp"
-#include "host/chains/probes.hpp"
+#include "kernels/compile_probe.hpp"
 #include "taumix/error.hpp"
 #include "taumix/identity.hpp"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "host/chains/common.hpp"
-#include "host/chains/probes.hpp"
+#include "kernels/compile_probe.hpp"
 #include "taumix/error.hpp"
 
 namespace taumix::independent_set_fixed {

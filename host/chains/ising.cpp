@@ -1,7 +1,7 @@
 #include "taumix/chains/ising.hpp"
 
 #include "host/chains/common.hpp"
-#include "host/chains/probes.hpp"
+#include "kernels/compile_probe.hpp"
 #include "taumix/error.hpp"
 #include "taumix/identity.hpp"
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "host/input/text.hpp"
 #include "taumix/chain.hpp"
@@ -18,7 +19,21 @@ const auto& find_named(const auto& candidates, std::string_view name, std::strin
       fmt::format("{} must be one of {}; not {}", what, fmt::join(names, ", "), in_quotes(name)));
 }
 
+std::vector<ChainType>& registry() {
+  static std::vector<ChainType> types = built_in_chain_types();
+  return types;
+}
+
 }  // namespace
+
+std::span<const ChainType> chain_types() { return registry(); }
+
+void add_chain_type(ChainType type) {
+  if (std::ranges::count(registry(), type.name, &ChainType::name) > 0) {
+    throw InputError(fmt::format("there is already a chain called {}", type.name));
+  }
+  registry().push_back(std::move(type));
+}
 
 const MethodInfo& ChainType::method(std::string_view method_name) const {
   return find_named(methods, method_name, fmt::format("--method for {}", name));

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "host/chains/matrix_chain.hpp"
-#include "host/chains/probes.hpp"
+#include "kernels/compile_probe.hpp"
 #include "host/input/checked_matrix.hpp"
 #include "taumix/error.hpp"
 

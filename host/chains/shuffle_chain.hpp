@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "host/chains/common.hpp"
-#include "host/chains/probes.hpp"
+#include "kernels/compile_probe.hpp"
 #include "taumix/identity.hpp"
 
 namespace taumix {

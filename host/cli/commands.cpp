@@ -13,11 +13,6 @@
 namespace taumix::cli {
 namespace {
 
-std::optional<std::string> take(Options& options, const std::string& name) {
-  auto node = options.extract(name);
-  return node ? std::optional(std::move(node.mapped())) : std::nullopt;
-}
-
 Outputs outputs_of(const Arguments& arguments) {
   Options given = arguments.outputs;
   if (arguments.options.contains("shard") && !given.contains("out") && !given.contains("json")) {
@@ -129,9 +124,8 @@ int run(const Arguments& arguments) {
 }
 
 int scale(const Arguments& arguments) {
-  StudyRequest request{arguments.chain, arguments.options, arguments.over, 1, arguments.cluster};
-  request.graphs = static_cast<u32>(
-      parse_integer("--graphs", take(request.options, "graphs").value_or("1"), 1, max_study_runs));
+  StudyRequest request = to_study_request(arguments.chain, arguments.options, arguments.over);
+  request.cluster = arguments.cluster;
   const auto print_point = [&](const Study& study, std::size_t curve, std::size_t point) {
     if (!wants_json(arguments)) print(to_text(study, curve, point));
   };

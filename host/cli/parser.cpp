@@ -149,15 +149,15 @@ void add_command(CLI::App& app, const Command& command, Arguments& arguments) {
     chain.group("Chains")->parse_complete_callback([&] { arguments.chain = type.name; });
     add_options(chain, type.options, "The chain", arguments.options, arguments);
     add_own_options(chain);
-    chain.footer(fmt::format("Methods:\n{}\nExample:\n  taumix run {} {}", method_table(type),
+    chain.footer(fmt::format("Methods:\n{}\nExample:\n  {} run {} {}", method_table(type), type.program,
                              type.name, type.example));
   }
 }
 
 }  // namespace
 
-int dispatch(int argc, char** argv, Cluster* cluster) {
-  CLI::App app("taumix: how long must a Markov chain run?", "taumix");
+int dispatch(int argc, char** argv, const std::string& program, Cluster* cluster) {
+  CLI::App app("taumix: how long must a Markov chain run?", program);
   app.footer(examples)->allow_extras()->require_subcommand(0, 1);
   app.set_version_flag("--version", "taumix " + version());
 
@@ -184,7 +184,7 @@ int dispatch(int argc, char** argv, Cluster* cluster) {
     const std::string topic =
         has_command ? fmt::format(" {} {}", command->name, arguments.chain) : "";
     throw InputError(fmt::format("{} is not expected here; see {} --help",
-                                 in_quotes(extras.front()), trimmed("taumix" + topic)));
+                                 in_quotes(extras.front()), trimmed(program + topic)));
   }
   if (has_command) return command->perform(arguments);
   std::cerr << app.help();

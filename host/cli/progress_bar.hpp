@@ -1,16 +1,10 @@
 #pragma once
 
-#include <chrono>
-#include <string>
-
-#include "taumix/estimate.hpp"
+#include "host/output/progress_line.hpp"
 
 namespace taumix::cli {
 
-/// The line for a run that has been in its present stage for that long.
-std::string progress_line(const Progress& progress, double seconds);
-
-/// Draws on stderr if that is a terminal, once a run has lasted long enough to need it.
+/// Draws on stderr if that is a terminal.
 class ProgressBar {
  public:
   ProgressBar() = default;
@@ -24,10 +18,7 @@ class ProgressBar {
   static void erase();
 
  private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point created_ = Clock::now();
-  Clock::time_point stage_start_ = created_;
-  Progress last_{.stage = Stage::Pilot};
+  ProgressLine line_;
 };
 
 }  // namespace taumix::cli

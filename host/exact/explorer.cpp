@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "host/output/numbers.hpp"
+#include "taumix/stop.hpp"
 
 namespace taumix {
 namespace {
@@ -59,6 +60,7 @@ u32 Explorer::intern(const std::vector<u64>& cells, bool met) {
 }
 
 std::vector<Entry> Explorer::successors(u32 index) {
+  throw_if_stopped();
   std::unordered_map<u32, double> law;
   std::vector<u64> cells(program_.start.size());
   for (u32 a = 0; a < program_.draws.a_range; ++a) {

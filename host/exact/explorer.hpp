@@ -28,6 +28,7 @@ class Explorer {
   /// The number of another start of the same rule.
   u32 add(const Program& start);
   u32 size() const { return static_cast<u32>(cells_.size()); }
+  std::string_view cells(u32 index) const { return *cells_[index]; }
   /// Whether a method has met there.
   bool has_met(u32 index) const { return met_[index]; }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "host/exact/explorer.hpp"
+#include "taumix/stop.hpp"
 
 namespace taumix {
 namespace {
@@ -43,6 +44,7 @@ Powers::Powers(const Transitions& transitions, u32 threads, double work)
       work_left_(work) {}
 
 void Powers::spend(double work) {
+  throw_if_stopped();
   work_left_ -= work;
   if (work_left_ < 0) throw TooLarge("this instance takes too long to solve");
 }

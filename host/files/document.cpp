@@ -72,6 +72,10 @@ Json parse(const std::string& path) {
 
 std::string version() { return TAUMIX_VERSION; }
 
+std::string_view command_of(const Document& document) {
+  return std::array{"run", "scale", "exact", "check"}.at(document.index());
+}
+
 void append(Json& object, Json members) {
   // An ordered object copies all its members when it grows.
   object.get_ref<Json::object_t&>().reserve(object.size() + members.size() + 1);

@@ -44,10 +44,6 @@ bool is_json(const OutputFile& file) {
 bool is_finished(const Result& result) { return result.standing == Standing::Finished; }
 bool is_finished(const Study& study) { return study.standing() == Standing::Finished; }
 
-std::string_view command_of(const Document& document) {
-  return std::array{"run", "scale", "exact", "check"}.at(document.index());
-}
-
 template <class Kind>
 const Kind& as(const Document& document) {
   require_equal("the command", std::string(command_of(Kind{})), std::string(command_of(document)));
@@ -65,6 +61,14 @@ Kind merge_files(Kind merged, std::span<const std::string> paths) {
     }
   }
   return merged;
+}
+
+/// An exact result or a check is quickly made again, so another ε may replace it.
+template <class Kind>
+void require_within(const Kind& saved, const Kind& own) {
+  require_same_chain(own.request, own.chain, saved.request, saved.chain);
+  require_equal("--from", own.request.from.value_or("none"), saved.request.from.value_or("none"));
+  require_equal("--method", own.request.method, saved.request.method);
 }
 
 std::string csv_of(const Document& document) {
@@ -197,23 +201,34 @@ Study Outputs::scale(const StudyRequest& request, const Observer& observer,
                      [&](const Observer& saving) { runner.run(saving, listener); });
 }
 
-ExactResult Outputs::exact(const Request& request) const {
+void Outputs::require_room_for(const Document& document) const {
+  std::visit(
+      [&]<class Kind>(const Kind& result) {
+        with_saved<Kind>([&](const Kind* saved) {
+          if (saved != nullptr) require_within(*saved, result);
+        });
+      },
+      document);
+}
+
+/// These two are checked before the work, from what their result will begin with.
+template <class Kind>
+void Outputs::prepare_for(const Request& request) const {
   spare_inputs(to_options(request));
-  with_saved<ExactResult>([&](const ExactResult* saved) {
-    if (saved == nullptr) return;
-    require_same_chain(request, load_chain(request).summary, saved->request, saved->chain);
-    require_equal("--from", request.from.value_or("none"), saved->request.from.value_or("none"));
-  });
+  if (!out_ || !out_->has_contents()) return;
+  Kind outline;
+  outline.request = request;
+  outline.chain = load_chain(request).summary;
+  require_room_for(outline);
+}
+
+ExactResult Outputs::exact(const Request& request) const {
+  prepare_for<ExactResult>(request);
   return taumix::exact(request);
 }
 
 CheckResult Outputs::check(const Request& request, Metric metric) const {
-  spare_inputs(to_options(request));
-  with_saved<CheckResult>([&](const CheckResult* saved) {
-    if (saved == nullptr) return;
-    require_same_chain(request, load_chain(request).summary, saved->request, saved->chain);
-    require_equal("--method", request.method, saved->request.method);
-  });
+  prepare_for<CheckResult>(request);
   return taumix::check(request, metric);
 }
 
@@ -222,10 +237,8 @@ Document Outputs::merge(std::span<const std::string> paths) const {
   return std::visit(
       [&]<class Kind>(Kind first) -> Document {
         if constexpr (std::is_same_v<Kind, Result> || std::is_same_v<Kind, Study>) {
-          Kind merged = merge_files(without_shard(std::move(first)), paths.subspan(1));
-          with_saved<Kind>([&](const Kind* saved) {
-            if (saved != nullptr) require_within(*saved, merged);
-          });
+          Document merged = merge_files(without_shard(std::move(first)), paths.subspan(1));
+          require_room_for(merged);
           return merged;
         }
         throw InputError(fmt::format("{} is not from run or scale, so it has no shards", paths[0]));

@@ -10,6 +10,11 @@
 
 namespace taumix {
 
+std::optional<std::string> take(Options& options, const std::string& name) {
+  auto node = options.extract(name);
+  return node ? std::optional(std::move(node.mapped())) : std::nullopt;
+}
+
 std::string dashed(std::string_view name) {
   return fmt::format("{}{}", name.size() == 1 ? "-" : "--", name);
 }
@@ -20,16 +25,20 @@ Parameters::Parameters(std::span<const OptionInfo> known, Options given,
       given_(std::move(given)),
       graph_(std::move(graph)),
       matrix_(std::move(matrix)) {
-  for (const auto& [name, value] : given_) {
-    if (std::ranges::find(known_, name, &OptionInfo::name) == known_.end()) {
-      throw InputError(fmt::format("this chain has no option {}", dashed(name)));
-    }
-  }
+  for (const auto& option : given_) info_on(option.first);
+  if (graph_) info_on(graph_option.name);
+  if (matrix_) info_on("matrix");
+}
+
+const OptionInfo& Parameters::info_on(std::string_view name) const {
+  const auto option = std::ranges::find(known_, name, &OptionInfo::name);
+  if (option == known_.end()) throw InputError(fmt::format("this chain has no option {}", dashed(name)));
+  return *option;
 }
 
 std::string Parameters::text(std::string_view name) const {
   if (const auto given = given_.find(name); given != given_.end()) return given->second;
-  const OptionInfo& option = *std::ranges::find(known_, name, &OptionInfo::name);
+  const OptionInfo& option = info_on(name);
   if (option.fallback.empty()) {
     throw InputError(
         fmt::format("{} {} is required: {}", dashed(name), option.placeholder, option.help));

@@ -69,19 +69,21 @@ std::string to_csv(const Study& study) {
   return table;
 }
 
+std::vector<SurvivalPoint> known_curve(const Result& result) {
+  if (result.standing != Standing::Finished || result.sample.pairs() == 0) return {};
+  std::vector<SurvivalPoint> curve = result.sample.curve();
+  if (curve.empty() || curve.front().time > 0) curve.insert(curve.begin(), {0, result.sample.pairs()});
+  return curve;
+}
+
 std::string to_csv(const Result& result) {
   const Sample& sample = result.sample;
   std::string table = "time,survivors,survival,survival_upper\n";
-  if (result.standing != Standing::Finished) return table;
-  const auto add_row = [&](const SurvivalPoint& point) {
-    fmt::format_to(std::back_inserter(table), "{},{},{},{}\n", point.time, point.survivors,
-                   static_cast<double>(point.survivors) / static_cast<double>(sample.pairs()),
-                   survival_band(sample.pairs(), point.survivors, alpha_of(result.request)));
-  };
-  if (sample.pairs() > 0 && (sample.curve().empty() || sample.curve().front().time > 0)) {
-    add_row({0, sample.pairs()});
+  for (const auto& [time, survivors] : known_curve(result)) {
+    fmt::format_to(std::back_inserter(table), "{},{},{},{}\n", time, survivors,
+                   static_cast<double>(survivors) / static_cast<double>(sample.pairs()),
+                   survival_band(sample.pairs(), survivors, alpha_of(result.request)));
   }
-  for (const SurvivalPoint& point : sample.curve()) add_row(point);
   return table;
 }
 

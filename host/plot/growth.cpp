@@ -100,8 +100,7 @@ std::string draw_fit(Figure& figure, const Fit& fitted, std::size_t series) {
   std::vector<Xy> line;
   for (int i = 0; i <= pieces; ++i) {
     const double n = first * std::pow(last / first, static_cast<double>(i) / pieces);
-    line.push_back({n, fitted.laws.empty() ? prefactor.value * std::pow(n, exponent.value)
-                                           : fitted.laws.front()(n)});
+    line.push_back({n, fitted(n)});
   }
   figure.line(line, series);
   if (!fitted.laws.empty()) return formula_of(fitted.laws.front());

@@ -20,7 +20,11 @@ std::vector<MethodInfo> wanted_methods(const Request& request) {
     }
     return {method};
   }
-  if (has_starts) return {*std::ranges::find_if(type.methods, &MethodInfo::has_starts)};
+  if (has_starts || std::ranges::none_of(type.methods, &MethodInfo::is_certificate)) {
+    const auto pair = std::ranges::find_if(type.methods, &MethodInfo::has_starts);
+    if (pair == type.methods.end()) throw InputError("this chain has no method that takes starts");
+    return {*pair};
+  }
   std::vector<MethodInfo> certificates;
   std::ranges::copy_if(type.methods, std::back_inserter(certificates), &MethodInfo::is_certificate);
   return certificates;

@@ -8,7 +8,8 @@
 
 namespace taumix {
 
-/// The method asked for; else the best that takes the given starts; else every certificate.
+/// The method asked for; else the best that takes the given starts; else every certificate; else
+/// the first pair method.
 std::vector<MethodInfo> wanted_methods(const Request& request);
 
 /// Removes the methods that do not apply, and returns why.

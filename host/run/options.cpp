@@ -42,10 +42,7 @@ Metric parse_metric(std::string_view text) {
 }
 
 Request to_request(std::string chain, Options options) {
-  const auto take = [&](const char* name) -> std::optional<std::string> {
-    auto node = options.extract(name);
-    return node ? std::optional(std::move(node.mapped())) : std::nullopt;
-  };
+  const auto take = [&](const char* name) { return taumix::take(options, name); };
   const auto integer = [&](const char* name, u64 least, u64 most) -> std::optional<u64> {
     const auto text = take(name);
     return text ? std::optional(parse_integer(dashed(name), *text, least, most)) : std::nullopt;

@@ -15,16 +15,16 @@ namespace taumix {
 namespace {
 
 /// These say where a graph or a matrix came from, and not what it is.
-bool is_provenance(std::string_view option) {
-  return option == "graph" || option == "graph-seed" || option == "graph-format" ||
-         option == "matrix";
+bool is_provenance(std::string_view option, const Chain& chain) {
+  if (option == "matrix") return chain.matrix() != nullptr;
+  return chain.graph() != nullptr && (option == "graph" || option == "graph-seed" || option == "graph-format");
 }
 
 u64 hash_of(const Chain& chain, std::string_view name, const Parameters::Values& parameters) {
   Hasher hasher;
   hasher.add_text(name);
   for (const auto& [option, value] : parameters) {
-    if (is_provenance(option)) continue;
+    if (is_provenance(option, chain)) continue;
     hasher.add_text(
         std::visit([&](const auto& v) { return fmt::format("{}={}", option, v); }, value));
   }
@@ -56,6 +56,7 @@ LoadedChain load_chain(const Request& request) {
     summary.graph = {graph->vertex_count(), graph->edge_count(), graph->max_degree(),
                      graph->dropped()};
   }
+  if (!type.source.empty()) summary.parameters["source"] = std::string(type.source);
   summary.hash = hash_of(*chain, type.name, summary.parameters);
   return {std::move(chain), std::move(summary)};
 }

@@ -1,6 +1,9 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
+#include "host/output/text_parts.hpp"
 #include "host/run/answers.hpp"
 #include "host/run/request.hpp"
 #include "taumix/output.hpp"
@@ -21,6 +24,19 @@ void reassess_run(Result& result, const Options& options) {
 }
 
 }  // namespace
+
+u64 mixing_time(Result result, double eps) {
+  if (result.scope != Scope::AllStarts) throw InputError(std::string(caveat_of(result.scope)));
+  if (result.standing != Standing::Finished) throw InputError(result.shortfall);
+  // The lower bound's runs might not reach this ε, and only its share of the confidence matters.
+  result.request.confidence = 1 - alpha_of(result.request);
+  result.request.lower = false;
+  result.lower.reset();
+  reassess_run(result, {{"eps", fmt::to_string(eps)}});
+  const auto upper = result.bounds.front().upper;
+  if (!upper) throw InputError(result.shortfall);
+  return *upper;
+}
 
 Document reassess(Document document, const Options& options) {
   if (options.empty()) return document;

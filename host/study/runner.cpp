@@ -70,6 +70,11 @@ u64 seed_of_point(u64 seed, const ChainSummary& chain, u64 graph_seed) {
 
 }  // namespace
 
+StudyRequest to_study_request(std::string chain, Options options, std::vector<std::string> over) {
+  const u64 graphs = parse_integer("--graphs", take(options, "graphs").value_or("1"), 1, max_study_runs);
+  return {std::move(chain), std::move(options), std::move(over), static_cast<u32>(graphs)};
+}
+
 StudyRunner::StudyRunner(const StudyRequest& request, const Study* saved)
     : study_(lay_out(request)) {
   if (saved != nullptr) require_places_for(*saved, study_);
@@ -99,6 +104,8 @@ Experiment StudyRunner::prepare(const Curve& curve, const Point& point, u32 grap
   if (!curve.value.empty()) options = with_value(options, study_.curve_variable, curve.value);
   const u64 graph_seed = choose_graph(options, graph, study_.request.graphs);
   Request request = to_request(study_.request.chain, options);
+  request.graph = study_.request.graph;
+  request.matrix = study_.request.matrix;
   request.execution.cluster = study_.request.cluster;
   request.exact_if_cheap = false;
 

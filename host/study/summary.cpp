@@ -128,6 +128,10 @@ Standing Study::standing() const {
   return least;
 }
 
+double Fit::operator()(double n) const {
+  return laws.empty() ? power.prefactor.value * std::pow(n, power.exponent.value) : laws.front()(n);
+}
+
 std::optional<Fit> fit(const Curve& curve) {
   const auto is_finished = [](const Point& p) { return p.standing() == Standing::Finished; };
   if (!std::ranges::all_of(curve.points, is_finished)) return std::nullopt;

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "taumix/graph.hpp"
@@ -91,6 +92,11 @@ class Chain {
   virtual State default_start() const = 0;
   /// A valid state that differs from `state` in as many places as a cheap rule can manage.
   virtual State far_from(const State& state) const = 0;
+  Starts default_starts() const {
+    State from = default_start();
+    State to = far_from(from);
+    return {std::move(from), std::move(to)};
+  }
   /// What is wrong with a list of `state_length()` values; empty if it is a state.
   virtual std::string fault_in(const State& state) const = 0;
   /// None if there are more than `limit`. It finds that out quickly.
@@ -125,6 +131,8 @@ struct ChainType {
   /// Certificates, then pair methods; of each, the one that is usually better comes first.
   std::vector<MethodInfo> methods;
   std::unique_ptr<Chain> (*create)(Parameters&);
+  std::string_view source = {};  // NOLINT(readability-redundant-member-init): names a user's code
+  std::string_view program = "taumix";
 
   /// Throws InputError.
   const MethodInfo& method(std::string_view method_name) const;
@@ -135,8 +143,14 @@ std::unique_ptr<Chain> create_chain(Parameters& parameters) {
   return std::make_unique<Description>(parameters);
 }
 
-/// Every chain that the build registered.
+/// The build writes this function.
+std::vector<ChainType> built_in_chain_types();
+
+/// Those, and any that were added.
 std::span<const ChainType> chain_types();
+
+/// Before any other use of the library. Throws InputError if a name is taken.
+void add_chain_type(ChainType type);
 
 /// Throws InputError.
 const ChainType& chain_type(std::string_view name);

@@ -128,6 +128,9 @@ struct Observer {
 /// Throws InputError for a bad request and DeviceError for a GPU's failure.
 Result estimate(const Request& request, const Observer& observer = {});
 
+/// The upper bound on τ(ε), for any ε. Throws InputError, which says why if there is none.
+u64 mixing_time(Result result, double eps);
+
 /// Joins shards. Throws InputError for another experiment, or for pairs that are in both.
 Result merge(Result result, const Result& other);
 

@@ -19,6 +19,9 @@ std::string version();
 /// Whatever a result file can hold.
 using Document = std::variant<Result, Study, ExactResult, CheckResult>;
 
+/// "run", "scale", "exact" or "check".
+std::string_view command_of(const Document& document);
+
 std::string to_text(const Result& result);
 std::string to_text(const Study& study);
 std::string to_text(const ExactResult& result);
@@ -38,6 +41,9 @@ Document load(const std::string& path);
 /// A run or a study for other --eps and --confidence, as typed. Theorems and exact values need the
 /// chain, so a new ε has none.
 Document reassess(Document document, const Options& options);
+
+/// From time 0 on. An unfinished run has none, since its fast pairs end first.
+std::vector<SurvivalPoint> known_curve(const Result& result);
 
 /// The survival curve and its confidence band, with a row for each step of the curve.
 std::string to_csv(const Result& result);

@@ -34,11 +34,15 @@ class Outputs {
   CheckResult check(const Request& request, Metric metric = Metric::Hamming) const;
   Document merge(std::span<const std::string> paths) const;
 
+  /// For a result that none of these commands made: throws InputError if it would replace other work.
+  void require_room_for(const Document& document) const;
   /// Tries every destination, and then throws the first failure. Only a plot takes several.
   void write(std::span<const Document> documents) const;
 
  private:
   void spare_inputs(const Options& options) const;
+  template <class Kind>
+  void prepare_for(const Request& request) const;
   template <class Kind>
   auto with_saved(const auto& use) const;
   auto keep_saving(auto& work, bool was_finished, const Observer& observer, const auto& run) const;

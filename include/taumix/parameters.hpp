@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,6 +18,9 @@ namespace taumix {
 
 /// A chain's options as typed, by name without dashes. A flag's text is empty.
 using Options = std::map<std::string, std::string, std::less<>>;
+
+/// Removes an option, and returns its text if it was there.
+std::optional<std::string> take(Options& options, const std::string& name);
 
 struct OptionInfo {
   std::string_view name;
@@ -53,12 +57,14 @@ class Parameters {
   bool flag(std::string_view name);
   std::shared_ptr<const Graph> graph();
   std::string graph_name() const;
+  std::shared_ptr<const Graph> graph_if_read() const { return graph_; }
   /// Null unless the constructor was given one.
   const RawMatrix* given_matrix() const { return matrix_.get(); }
 
   const Values& values() const { return values_; }
 
  private:
+  const OptionInfo& info_on(std::string_view name) const;
   std::string text(std::string_view name) const;
 
   std::span<const OptionInfo> known_;

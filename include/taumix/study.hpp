@@ -19,7 +19,14 @@ struct StudyRequest {
   std::vector<std::string> over;  // such as "n=16..1024:x2"; a second gives a curve for each value
   u32 graphs = 1;                 // of a random family, for each point
   Cluster* cluster = nullptr;
+  // NOLINTBEGIN(readability-redundant-member-init): lets callers omit them
+  std::shared_ptr<const Graph> graph{};  // as in a Request
+  std::shared_ptr<const RawMatrix> matrix{};
+  // NOLINTEND(readability-redundant-member-init)
 };
+
+/// From the options of `scale` and of the chain, as typed. Throws InputError.
+StudyRequest to_study_request(std::string chain, Options options, std::vector<std::string> over);
 
 struct Point {
   std::string value;
@@ -62,6 +69,9 @@ struct Fit {
   std::string why_no_law;    // empty if there is one
   std::vector<LocalSlope> local_slopes;
   std::optional<Measured> side_exponent;  // z in sweeps ∝ side^z, for lattices
+
+  /// By the law, or else the power.
+  double operator()(double n) const;
 };
 
 /// None unless the curve is finished, and has means at two sizes at least.

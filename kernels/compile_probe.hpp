@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "host/input/starts.hpp"
 #include "kernels/compile.hpp"
 #include "kernels/probe.hpp"
+#include "taumix/chain.hpp"
 #include "taumix/observed.hpp"
 
 namespace taumix {
@@ -52,7 +52,7 @@ Measure<Agreement<Cell>> agreement(const Starts& starts, Memory& memory) {
 template <Rule R>
 Probe agreement_probe(const Chain& chain, const R& rule, const std::optional<Starts>& given,
                       Memory& memory) {
-  const Starts starts = given ? *given : read_starts(chain);
+  const Starts starts = given ? *given : chain.default_starts();
   return make_probe(rule, agreement<typename R::Cell>(starts, memory), starts);
 }
 

@@ -1,13 +1,14 @@
 // Turns errors and signals into exit statuses, and gives each MPI rank its part.
 #include <algorithm>
 #include <new>
-#include <span>
 #include <string_view>
+#include <utility>
 
 #include "host/cli/commands.hpp"
 #include "host/cli/mpi.hpp"
 #include "host/cli/parser.hpp"
 #include "host/cli/signals.hpp"
+#include "taumix/command_line.hpp"
 
 namespace taumix::cli {
 namespace {
@@ -31,9 +32,9 @@ int exit_status_of(const std::function<int()>& work) {
 }
 
 /// Only rank 0 reads the command line, so that a mistake in it is reported once.
-int play_part(Cluster& cluster, int argc, char** argv) {
+int play_part(Cluster& cluster, const std::function<int(Cluster*)>& command) {
   if (cluster.place().rank == 0) {
-    const int exit_status = exit_status_of([&] { return dispatch(argc, argv, &cluster); });
+    const int exit_status = exit_status_of([&] { return command(&cluster); });
     dismiss_ranks(cluster);
     return exit_status;
   }
@@ -45,12 +46,16 @@ int play_part(Cluster& cluster, int argc, char** argv) {
 }  // namespace
 }  // namespace taumix::cli
 
-int main(int argc, char** argv) {
-  using namespace taumix::cli;
+int taumix::run_program(int argc, char** argv, const char* name, const std::vector<ChainType>& chains) {
+  using namespace cli;
   catch_signals();
   return exit_status_of([&] {
-    if (std::count(argv, argv + argc, std::string_view("--mpi")) == 0)
-      return dispatch(argc, argv, nullptr);
-    return with_mpi([&](taumix::Cluster& cluster) { return play_part(cluster, argc, argv); });
+    for (ChainType type : chains) {
+      type.program = name;
+      add_chain_type(std::move(type));
+    }
+    const auto command = [&](Cluster* cluster) { return dispatch(argc, argv, name, cluster); };
+    if (std::count(argv, argv + argc, std::string_view("--mpi")) == 0) return command(nullptr);
+    return with_mpi([&](Cluster& cluster) { return play_part(cluster, command); });
   });
 }

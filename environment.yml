@@ -1,0 +1,23 @@
+# Everything that a build needs, for those who are not root:
+#
+#   conda env create -f environment.yml && conda activate taumix && pip install .
+#
+# For the GPU, load the cluster's CUDA module first. For --mpi, load its MPI, or add openmpi here.
+name: taumix
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gxx=13
+  - gcc=13
+  - cmake
+  - ninja
+  - libhwy
+  - fmt
+  - cli11
+  - nlohmann_json
+  - libboost-headers
+  - python>=3.10
+  - pip
+  - numpy
+  - matplotlib-base

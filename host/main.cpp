@@ -1,0 +1,3 @@
+#include "taumix/command_line.hpp"
+
+int main(int argc, char** argv) { return taumix::run_program(argc, argv, "taumix"); }

@@ -1,0 +1,112 @@
+"""Python's values as the library takes them. Other packages' types are known by their methods."""
+
+import os
+from collections.abc import Iterable, Mapping
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from . import _core
+
+
+def is_text(value: object) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
+def to_text(value: Any) -> str:
+    """As it would be typed on the command line."""
+    if is_text(value):
+        return str(os.fspath(value))
+    if isinstance(value, Iterable):
+        return ",".join(map(to_text, value))
+    return str(value)
+
+
+def to_options(keywords: Mapping[str, Any]) -> dict[str, str]:
+    options = {}
+    for keyword, value in keywords.items():
+        is_flag = isinstance(value, bool | np.bool_)
+        if value is not None and not (is_flag and not value):
+            options[keyword.rstrip("_").replace("_", "-")] = "" if is_flag else to_text(value)
+    return options
+
+
+def to_sweeps(over: str | Iterable[str] | Mapping[str, Any]) -> list[str]:
+    if isinstance(over, Mapping):
+        return [f"{name}={to_text(values)}" for name, values in over.items()]
+    return [over] if isinstance(over, str) else list(over)
+
+
+def _graph_of(nodes: Iterable[Any], edges: list[tuple[Any, Any, float]]) -> _core.Graph:
+    """Numbered as in an edge list: whole numbers ascending, and other names in their own order."""
+    names = list(nodes)
+    if all(isinstance(name, Integral) for name in names):
+        names.sort()
+    number = {name: i for i, name in enumerate(names)}
+    return _core.make_graph(
+        len(names),
+        np.fromiter((number[edge[0]] for edge in edges), np.uint32, len(edges)),
+        np.fromiter((number[edge[1]] for edge in edges), np.uint32, len(edges)),
+        np.fromiter((edge[2] for edge in edges), np.float64, len(edges)),
+        [] if names == list(range(len(names))) else [str(name) for name in names],
+    )
+
+
+def _sparse_graph(matrix: Any) -> _core.Graph:
+    if matrix.shape[0] != matrix.shape[-1] or matrix.ndim != 2:
+        raise ValueError(f"a graph's sparse matrix must be square, not of shape {matrix.shape}")
+    rows = matrix.tocsr(copy=True)
+    rows.sum_duplicates()
+    rows.eliminate_zeros()
+    entries = rows.tocoo()
+    is_symmetric = (rows != rows.T).nnz == 0
+    kept = entries.row <= entries.col if is_symmetric else slice(None)
+    ends = entries.row[kept].astype(np.uint32), entries.col[kept].astype(np.uint32)
+    return _core.make_graph(matrix.shape[0], *ends, entries.data[kept].astype(np.float64), [])
+
+
+def to_graph(graph: Any) -> _core.Graph:
+    if hasattr(graph, "tocoo"):
+        return _sparse_graph(graph)
+    if hasattr(graph, "is_directed"):
+        if graph.is_directed():
+            raise ValueError("the graph is directed; pass graph.to_undirected() if that is meant")
+        return _graph_of(graph.nodes, list(graph.edges(data="weight", default=1)))
+
+    edges = np.asarray(graph if hasattr(graph, "__array__") else list(graph))
+    if edges.ndim != 2 or edges.shape[1] != 2 or edges.size == 0:
+        raise ValueError(
+            f"an array of edges must have two columns, not the shape {edges.shape}; "
+            "give an adjacency matrix as scipy.sparse.csr_array(matrix)"
+        )
+    if edges.dtype.kind not in "iuf":
+        return _graph_of(dict.fromkeys(edges.flat), [(u, v, 1) for u, v in edges])
+    if not np.all(np.isfinite(edges) & (edges == np.floor(edges))):
+        raise ValueError("the vertices in an array of edges must be whole numbers or names")
+    names, numbers = np.unique(edges.astype(np.int64), return_inverse=True)
+    ends = numbers.reshape(-1, 2).astype(np.uint32)
+    labels = [] if names[0] == 0 and names[-1] == len(names) - 1 else list(map(str, names))
+    return _core.make_graph(len(names), ends[:, 0], ends[:, 1], np.ones(len(ends)), labels)
+
+
+def to_matrix(matrix: Any) -> _core.Matrix:
+    is_sparse = hasattr(matrix, "tocoo")
+    table = matrix.tocoo() if is_sparse else np.asarray(matrix)
+    if table.ndim != 2 or table.dtype.kind == "c":
+        raise ValueError(f"a matrix must be a table of real numbers, not {table.shape} {table.dtype}")
+    if is_sparse:
+        rows, columns, values = table.row, table.col, table.data
+    else:
+        table = table.astype(np.float64)
+        rows, columns = np.nonzero(table)
+        values = table[rows, columns]
+    axes = matrix.axes if hasattr(matrix, "axes") else ((), ())
+    return _core.make_matrix(
+        table.shape,
+        rows.astype(np.uint32),
+        columns.astype(np.uint32),
+        values.astype(np.float64),
+        [str(label) for label in axes[0]],
+        [str(label) for label in axes[1]],
+    )

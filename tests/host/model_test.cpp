@@ -1,0 +1,108 @@
+// Chains of the user's own. The install check builds the tutorial's as a program.
+#include <gmock/gmock.h>
+
+#include <numbers>
+
+#include "examples/lattice_paths/lattice_paths.hpp"
+#include "taumix/output.hpp"
+#include "tests/support/checks.hpp"
+#include "tests/support/requests.hpp"
+
+namespace taumix::test {
+namespace {
+
+using lattice_paths::HeatBath;
+
+/// The second copy takes the opposite coin: a coupling, but one that keeps no order.
+struct Contrary {
+  using Cell = Both<u16>;
+  HeatBath chain;
+
+  Draws draws() const { return chain.draws(); }
+  static bool settled(Cell cell) { return cell.x == cell.y; }
+  void apply(Move move, auto& cells, auto more) const {
+    const auto x = copy_x(cells);
+    const auto y = copy_y(cells);
+    chain.apply(move, x, more);
+    chain.apply({move.a, 1 - move.b}, y, more);
+  }
+};
+
+/// It claims that a path is forgotten once every point has been picked, which is false.
+struct Touched {
+  using Cell = u8;
+  HeatBath chain;
+
+  Draws draws() const { return chain.draws(); }
+  static bool settled(Cell untouched) { return untouched == 0; }
+  static Cell update(Move /*move*/, const auto& /*cells*/, auto /*more*/) { return 0; }
+  std::vector<Cell> start() const { return std::vector<Cell>(2 * chain.n - 1, 1); }
+};
+
+struct Claims : lattice_paths::Model {
+  using Model::Model;
+  static constexpr auto name = "claims";
+  static constexpr std::tuple methods{coupling<Contrary>("contrary", ""), bounding_chain<Touched>("touched", ""),
+                                      extremal_pair<Identity<HeatBath>>("monotone", "")};
+};
+
+struct Modest : lattice_paths::Model {
+  using Model::Model;
+  static constexpr auto name = "modest";
+  static constexpr std::tuple methods{coupling<Identity<HeatBath>>("identity", "")};
+};
+
+/// The registry cannot forget, so each test has a process of its own.
+void with_own_chains(const std::function<void()>& test) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(
+      {
+        for (const ChainType& type : {describe<lattice_paths::Model>("a"), describe<Claims>("b"), describe<Modest>("c")}) {
+          add_chain_type(type);
+        }
+        test();
+        std::exit(testing::Test::HasFailure() ? 1 : 0);
+      },
+      testing::ExitedWithCode(0), "");
+}
+
+TEST(OwnChain, LatticePathsHaveTheirKnownLawAndGap) {
+  with_own_chains([] {
+    // Of the six paths with n = 2, the Gaussian binomial counts 1, 1, 2, 1, 1 by area.
+    std::vector<double> pi = exact(request("lattice-paths -n 2 --bias 2")).stationary;
+    std::ranges::sort(pi);
+    EXPECT_THAT(pi, testing::Pointwise(testing::DoubleNear(1e-12), {1. / 35, 2. / 35, 4. / 35, 4. / 35, 8. / 35, 16. / 35}));
+
+    // Wilson's gap for paths of N steps is (1 − cos(π/N)) / (N − 1).
+    Request slow = request("lattice-paths -n 4");
+    slow.eps = {1e-4, 1e-8};
+    const ExactResult solved = exact(slow);
+    EXPECT_EQ(solved.states.size(), 70);
+    EXPECT_NEAR(static_cast<double>(solved.bounds[1].time.value_or(0) - solved.bounds[0].time.value_or(0)),
+                std::log(1e-4) / std::log1p(-(1 - std::cos(std::numbers::pi / 8)) / 7), 1.5);
+
+    slow.eps = {0.25};
+    slow.lower = slow.exact_if_cheap = true;
+    const Bound bound = estimate(slow).bounds[0];
+    EXPECT_THAT(bound.exact, testing::AllOf(testing::Ge(bound.lower), testing::Le(bound.upper)));
+    EXPECT_GT(bound.lower, 0);
+  });
+}
+
+TEST(OwnChain, OnlyADeclaredCertificateBoundsAndCheckTestsTheClaim) {
+  with_own_chains([] {
+    const Result modest = estimate(request("modest -n 3"));
+    EXPECT_EQ(modest.scope, Scope::Pair);
+    EXPECT_EQ(modest.bounds[0].upper, std::nullopt);
+    EXPECT_TRUE(modest.bounds[0].coupling_time);
+
+    EXPECT_TRUE(check(request("claims -n 3 --method monotone")).passed());
+    EXPECT_TRUE(check(request("claims -n 3 --method contrary")).passed());
+    EXPECT_TRUE(check(request("claims -n 3 --method contrary --bias 2")).witness);
+    EXPECT_FALSE(check(request("claims -n 3 --method touched")).passed());
+    EXPECT_THAT(input_error_of([] { estimate(request("modest -n 1 --from 1,5,1")); }), testing::HasSubstr("is_state"));
+  });
+}
+
+}  // namespace
+}  // namespace taumix::test
