@@ -17,6 +17,7 @@ dependencies:
   - cli11
   - nlohmann_json
   - libboost-headers
+  - libutf8proc
   - python>=3.10
   - pip
   - numpy

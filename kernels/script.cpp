@@ -1,7 +1,6 @@
 #include "taumix/random/script.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <stdexcept>
 
 namespace taumix {
@@ -61,15 +60,6 @@ bool Script::at_most(std::size_t index, u64 limit) {
   }
   probability_ *= width() / before;
   return outcome;
-}
-
-u64 Script::shifted_right(std::size_t index, u32 shift) {
-  const Draw& draw = draws_[index];
-  while (draw.least >> shift != draw.most >> shift) {
-    at_most(index,
-            std::midpoint(draw.least >> shift, draw.most >> shift) << shift | bits_below(shift));
-  }
-  return draw.least >> shift;
 }
 
 }  // namespace taumix

@@ -29,33 +29,39 @@ using Names = std::vector<std::string>;
 template <class T>
 nb::ndarray<nb::numpy, T, nb::ndim<1>> to_array(std::vector<T> values) {
   auto* kept = new std::vector<T>(std::move(values));
-  return {kept->data(), {kept->size()},
-          nb::capsule(kept, [](void* vector) noexcept { delete static_cast<std::vector<T>*>(vector); })};
+  return {kept->data(), {kept->size()}, nb::capsule(kept, [](void* vector) noexcept {
+            delete static_cast<std::vector<T>*>(vector);
+          })};
 }
 
 std::shared_ptr<Graph> make_graph(u64 vertices, const Column<u32>& from, const Column<u32>& to,
                                   const Column<double>& weights, Names labels) {
-  std::vector<Edge> edges = room_for_edges(static_cast<double>(vertices), static_cast<double>(from.size()));
+  std::vector<Edge> edges =
+      room_for_edges(static_cast<double>(vertices), static_cast<double>(from.size()));
   WeightTally tally;
-  for (std::size_t i = 0; i < from.size(); ++i) tally.add(edges.emplace_back(from(i), to(i)), weights(i));
+  for (std::size_t i = 0; i < from.size(); ++i)
+    tally.add(edges.emplace_back(from(i), to(i)), weights(i));
   auto graph = std::make_shared<Graph>(vertices, edges, tally.weights());
   graph->set_labels(std::move(labels));
   return graph;
 }
 
-std::shared_ptr<RawMatrix> make_matrix(std::pair<u64, u64> shape, const Column<u32>& rows, const Column<u32>& columns,
-                                       const Column<double>& values, Names row_labels, Names column_labels) {
+std::shared_ptr<RawMatrix> make_matrix(std::pair<u64, u64> shape, const Column<u32>& rows,
+                                       const Column<u32>& columns, const Column<double>& values,
+                                       Names row_labels, Names column_labels) {
   RawMatrix matrix{shape.first, shape.second, {}, std::move(row_labels), std::move(column_labels)};
   matrix.cells.reserve(values.size());
-  for (std::size_t i = 0; i < values.size(); ++i) matrix.cells.push_back({rows(i), columns(i), values(i)});
+  for (std::size_t i = 0; i < values.size(); ++i)
+    matrix.cells.push_back({rows(i), columns(i), values(i)});
   return std::make_shared<RawMatrix>(std::move(matrix));
 }
 
 /// One command, which a thread performs while another watches it.
 class Call {
  public:
-  Document perform(const std::string& command, const std::string& chain, Options options, const Names& over,
-                   const std::shared_ptr<const Graph>& graph, const std::shared_ptr<const RawMatrix>& matrix) {
+  Document perform(const std::string& command, const std::string& chain, Options options,
+                   const Names& over, const std::shared_ptr<const Graph>& graph,
+                   const std::shared_ptr<const RawMatrix>& matrix) {
     stop_token = stop_.get_token();
     const Outputs outputs({take(options, "out"), take(options, "csv"), take(options, "plot"),
                            take(options, "force").has_value()});
@@ -121,41 +127,53 @@ class Call {
 template <class T>
 auto column_of(const Document& document, T (*value)(const Result&, const SurvivalPoint&)) {
   std::vector<T> values;
-  for (const SurvivalPoint& point : known_curve(std::get<Result>(document))) values.push_back(value(std::get<Result>(document), point));
+  for (const SurvivalPoint& point : known_curve(std::get<Result>(document)))
+    values.push_back(value(std::get<Result>(document), point));
   return to_array(std::move(values));
 }
 
 void bind_document(nb::module_& module) {
   nb::class_<Document>(module, "Document")
       .def("kind", [](const Document& d) { return std::string(command_of(d)); })
-      .def("text", [](const Document& d) {
-        const std::string text = std::visit([](const auto& each) { return to_text(each); }, d);
-        return nb::bytes(text.data(), text.size());
-      })
-      .def("json", [](const Document& d) { return std::visit([](const auto& each) { return to_json(each); }, d); })
+      .def("text",
+           [](const Document& d) {
+             const std::string text = std::visit([](const auto& each) { return to_text(each); }, d);
+             return nb::bytes(text.data(), text.size());
+           })
+      .def("json",
+           [](const Document& d) {
+             return std::visit([](const auto& each) { return to_json(each); }, d);
+           })
       .def("svg", [](const Document& d) { return to_svg({&d, 1}); })
-      .def("write",
-           [](const Document& d, std::optional<std::string> out, std::optional<std::string> csv,
-              std::optional<std::string> plot, bool force) {
-             const Outputs outputs({std::move(out), std::move(csv), std::move(plot), force});
-             outputs.require_room_for(d);
-             outputs.write({&d, 1});
-           },
-           nb::arg().none(), nb::arg().none(), nb::arg().none(), nb::arg())
-      .def("mixing_time", [](const Document& d, double eps) { return mixing_time(std::get<Result>(d), eps); })
-      .def("times", [](const Document& d) {
-        return column_of<std::int64_t>(d, [](const Result&, const SurvivalPoint& p) { return static_cast<std::int64_t>(p.time); });
-      })
-      .def("survival", [](const Document& d) {
-        return column_of<double>(d, [](const Result& r, const SurvivalPoint& p) {
-          return static_cast<double>(p.survivors) / static_cast<double>(r.sample.pairs());
-        });
-      })
-      .def("band", [](const Document& d) {
-        return column_of<double>(d, [](const Result& r, const SurvivalPoint& p) {
-          return survival_band(r.sample.pairs(), p.survivors, alpha_of(r.request));
-        });
-      })
+      .def(
+          "write",
+          [](const Document& d, std::optional<std::string> out, std::optional<std::string> csv,
+             std::optional<std::string> plot, bool force) {
+            const Outputs outputs({std::move(out), std::move(csv), std::move(plot), force});
+            outputs.require_room_for(d);
+            outputs.write({&d, 1});
+          },
+          nb::arg().none(), nb::arg().none(), nb::arg().none(), nb::arg())
+      .def("mixing_time",
+           [](const Document& d, double eps) { return mixing_time(std::get<Result>(d), eps); })
+      .def("times",
+           [](const Document& d) {
+             return column_of<std::int64_t>(d, [](const Result&, const SurvivalPoint& p) {
+               return static_cast<std::int64_t>(p.time);
+             });
+           })
+      .def("survival",
+           [](const Document& d) {
+             return column_of<double>(d, [](const Result& r, const SurvivalPoint& p) {
+               return static_cast<double>(p.survivors) / static_cast<double>(r.sample.pairs());
+             });
+           })
+      .def("band",
+           [](const Document& d) {
+             return column_of<double>(d, [](const Result& r, const SurvivalPoint& p) {
+               return survival_band(r.sample.pairs(), p.survivors, alpha_of(r.request));
+             });
+           })
       .def("fitted", [](const Document& d, std::size_t curve, double size) {
         const auto fitted = fit(std::get<Study>(d).curves.at(curve));
         return fitted ? std::optional((*fitted)(size)) : std::nullopt;
@@ -172,8 +190,9 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param, moder
       std::rethrow_exception(thrown);
     } catch (const InputError& error) {
       const std::string_view message = error.what();
-      PyErr_SetObject(PyExc_ValueError,
-                      nb::steal(PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "replace")).ptr());
+      PyErr_SetObject(
+          PyExc_ValueError,
+          nb::steal(PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "replace")).ptr());
     }
   });
   const nb::class_<Graph> graph(module, "Graph");
@@ -181,8 +200,8 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param, moder
   bind_document(module);
   nb::class_<Call>(module, "Call")
       .def(nb::init<>())
-      .def("perform", &Call::perform, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(),
-           nb::call_guard<nb::gil_scoped_release>())
+      .def("perform", &Call::perform, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
+           nb::arg().none(), nb::call_guard<nb::gil_scoped_release>())
       .def("stop", &Call::stop)
       .def("news", &Call::news);
   module.def("make_graph", make_graph, nb::call_guard<nb::gil_scoped_release>());

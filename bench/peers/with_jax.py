@@ -102,7 +102,7 @@ def ising_sandwich(instance: Instance) -> Method:
     def update(_cell: Array, around: Array, _degree: Array, word: Array) -> Array:
         return jnp.where(real(word) < table[around.sum(axis=0) + len(table) // 2], 1, -1)
 
-    start = np.tile(np.int8([-1, 1]), (len(instance.degrees), 1))
+    start = np.tile(np.array([-1, 1], np.int8), (len(instance.degrees), 1))
     return single_site(instance, update, start, 0, differs)
 
 

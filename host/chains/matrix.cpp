@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "host/chains/matrix_chain.hpp"
-#include "kernels/compile_probe.hpp"
 #include "host/input/checked_matrix.hpp"
+#include "kernels/compile_probe.hpp"
 #include "taumix/error.hpp"
 
 namespace taumix::matrix {
@@ -89,16 +89,15 @@ const AliasTable& MatrixChain::aliases() const {
 Doeblin MatrixChain::doeblin(Memory& memory) const {
   const std::scoped_lock lock(building_);
   if (!rest_) {
-    WeightTable rest;
     for (u32 x = 0; x < size(); ++x) {
       minima_.add(x, overlap_.column_minima[x]);
       weights_.for_each_in(x, [&](u32 y, Weight /*before*/, Weight weight) {
-        rest.add(y, weight - overlap_.column_minima[y]);
+        rest_weights_.add(y, weight - overlap_.column_minima[y]);
       });
-      rest.end_row();
+      rest_weights_.end_row();
     }
     minima_.end_row();
-    rest_.emplace(rest, (Weight{1} << 64) - overlap_.total);
+    rest_.emplace(rest_weights_, (Weight{1} << 64) - overlap_.total);
   }
   return {minima_.view(memory), rest_->view(memory)};
 }

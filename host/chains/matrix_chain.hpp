@@ -47,7 +47,7 @@ class MatrixChain : public NumberedChain {
   Overlap overlap_;
   mutable std::mutex building_;
   mutable std::optional<AliasTable> aliases_, rest_;
-  mutable WeightTable minima_;
+  mutable WeightTable minima_, rest_weights_;
 };
 
 }  // namespace taumix::matrix

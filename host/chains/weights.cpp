@@ -34,7 +34,7 @@ Rows WeightTable::view(Memory& memory) const {
 }
 
 AliasTable::AliasTable(const WeightTable& weights, Weight total)
-    : last_(static_cast<u64>(total - 1)) {
+    : weights_(weights), last_(static_cast<u64>(total - 1)) {
   for (u32 row = 0; row < weights.row_count() && total > 0; ++row) {
     std::vector<Share> shares;
     weights.for_each_in(row, [&](u32 column, Weight /*before*/, Weight weight) {
@@ -42,6 +42,11 @@ AliasTable::AliasTable(const WeightTable& weights, Weight total)
     });
     add_row(std::move(shares));
   }
+}
+
+AliasRows AliasTable::view(Memory& memory) const {
+  Memory host;
+  return {memory.place(rows_), memory.place(buckets_), last_, weights_.view(host)};
 }
 
 /// There is a share for each bucket, some of them empty. A bucket takes one that does not exceed
@@ -54,7 +59,7 @@ void AliasTable::add_row(std::vector<Share> shares) {
   rows_.push_back({static_cast<u32>(buckets_.size()), shift});
   shares.resize((last_ >> shift) + 1, {0, 0});
 
-  auto large = std::ranges::partition(shares, [&](const Share& share) {
+  auto large = std::ranges::stable_partition(shares, [&](const Share& share) {
                  return share.weight <= width;
                }).begin();
   u64 begin = 0;

@@ -45,12 +45,10 @@ class WeightTable {
 /// Owns the arrays behind AliasRows.
 class AliasTable {
  public:
-  /// Every row has that total weight. If it is 0, none may be drawn from.
+  /// Every row has that total weight. If it is 0, none may be drawn from. It refers to `weights`.
   AliasTable(const WeightTable& weights, Weight total);
 
-  AliasRows view(Memory& memory) const {
-    return {memory.place(rows_), memory.place(buckets_), last_};
-  }
+  AliasRows view(Memory& memory) const;
 
  private:
   struct Share {
@@ -59,6 +57,7 @@ class AliasTable {
   };
   void add_row(std::vector<Share> shares);
 
+  const WeightTable& weights_;
   u64 last_;
   std::vector<AliasRows::Row> rows_;
   std::vector<AliasRows::Bucket> buckets_;

@@ -149,8 +149,8 @@ void add_command(CLI::App& app, const Command& command, Arguments& arguments) {
     chain.group("Chains")->parse_complete_callback([&] { arguments.chain = type.name; });
     add_options(chain, type.options, "The chain", arguments.options, arguments);
     add_own_options(chain);
-    chain.footer(fmt::format("Methods:\n{}\nExample:\n  {} run {} {}", method_table(type), type.program,
-                             type.name, type.example));
+    chain.footer(fmt::format("Methods:\n{}\nExample:\n  {} run {} {}", method_table(type),
+                             type.program, type.name, type.example));
   }
 }
 

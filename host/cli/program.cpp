@@ -46,7 +46,8 @@ int play_part(Cluster& cluster, const std::function<int(Cluster*)>& command) {
 }  // namespace
 }  // namespace taumix::cli
 
-int taumix::run_program(int argc, char** argv, const char* name, const std::vector<ChainType>& chains) {
+int taumix::run_program(int argc, char** argv, const char* name,
+                        const std::vector<ChainType>& chains) {
   using namespace cli;
   catch_signals();
   return exit_status_of([&] {

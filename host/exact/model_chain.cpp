@@ -12,16 +12,19 @@
 
 namespace taumix {
 
-void ModelChain::settle(std::string_view name, Parameters& parameters, Starts starts, u32 cell_bytes) {
+void ModelChain::settle(std::string_view name, Parameters& parameters, Starts starts,
+                        u32 cell_bytes) {
   starts_ = std::move(starts);
   cell_bytes_ = cell_bytes;
   graph_ = parameters.graph_if_read();
   title_ = name;
   for (const auto& [option, value] : parameters.values()) {
-    title_ += std::visit([&](const auto& each) { return fmt::format(", {} = {}", option, each); }, value);
+    title_ +=
+        std::visit([&](const auto& each) { return fmt::format(", {} = {}", option, each); }, value);
   }
   if (starts_.from.empty() || starts_.from.size() != starts_.to.size()) {
-    throw InputError(fmt::format("the two starts of {} must have one length, which is not 0", name));
+    throw InputError(
+        fmt::format("the two starts of {} must have one length, which is not 0", name));
   }
   for (const State* start : {&starts_.from, &starts_.to}) {
     if (const std::string fault = fault_in(*start); !fault.empty()) {
@@ -60,7 +63,8 @@ std::optional<std::vector<State>> ModelChain::all_states(u32 limit) const {
       std::memcpy(&states[x][i], explorer.cells(x).data() + i * cell_bytes_, cell_bytes_);
     }
     if (!is_state(states[x])) {
-      throw InputError(fmt::format("the rule reaches {}, which is_state refuses", in_quotes(state_name(*this, states[x]))));
+      throw InputError(fmt::format("the rule reaches {}, which is_state refuses",
+                                   in_quotes(state_name(*this, states[x]))));
     }
   }
   std::ranges::sort(states);

@@ -1,8 +1,11 @@
 #include "host/input/edge_layout.hpp"
 
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <memory>
 #include <span>
 #include <tuple>
 #include <unordered_map>
@@ -115,14 +118,21 @@ bool reads_as_counts(const Fields& first, u64 rows, const Graph& graph) {
   return graph.vertex_count() <= *vertices + added;
 }
 
-/// A name that ends one edge only, and is another's but for capitals or a final period.
+/// Without capitals, a final period, or a choice of how to encode a letter.
+std::string plain_spelling(std::string name) {
+  if (name.ends_with('.')) name.pop_back();
+  const std::unique_ptr<u8, void (*)(void*)> plain(
+      utf8proc_NFKC_Casefold(reinterpret_cast<const u8*>(name.c_str())), std::free);
+  return plain ? reinterpret_cast<const char*>(plain.get()) : name;
+}
+
+/// A name that ends one edge only, and is another's but for its spelling.
 void refuse_misspelt_names(const LineReader& lines, const Graph& graph) {
   std::unordered_map<std::string, u32> spellings;
   for (u32 v = 0; v < graph.labels().size(); ++v) {
     const std::string_view name = graph.labels()[v];
     if (name.size() < 2 || to_integer(name)) continue;
-    const std::string key = lower_case(name.substr(0, name.size() - (name.ends_with('.') ? 1 : 0)));
-    const u32 other = spellings.try_emplace(key, v).first->second;
+    const u32 other = spellings.try_emplace(plain_spelling(std::string(name)), v).first->second;
     if (other != v && std::min(graph.degree(v), graph.degree(other)) == 1) {
       throw lines.file_error(fmt::format("{} and {} may be one vertex; {}",
                                          in_quotes(graph.labels()[other]), in_quotes(name),

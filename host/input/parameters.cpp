@@ -32,7 +32,8 @@ Parameters::Parameters(std::span<const OptionInfo> known, Options given,
 
 const OptionInfo& Parameters::info_on(std::string_view name) const {
   const auto option = std::ranges::find(known_, name, &OptionInfo::name);
-  if (option == known_.end()) throw InputError(fmt::format("this chain has no option {}", dashed(name)));
+  if (option == known_.end())
+    throw InputError(fmt::format("this chain has no option {}", dashed(name)));
   return *option;
 }
 

@@ -26,7 +26,8 @@ std::string option_words(std::string_view name, std::string_view value) {
 /// The chain's options come first, in the order of its help.
 std::string command_line(std::string_view command, const std::string& chain, Options options) {
   const auto type = std::ranges::find(chain_types(), chain, &ChainType::name);
-  std::string line = fmt::format("{} {} {}", type == chain_types().end() ? "taumix" : type->program, command, shell_word(chain));
+  std::string line = fmt::format("{} {} {}", type == chain_types().end() ? "taumix" : type->program,
+                                 command, shell_word(chain));
   if (type != chain_types().end()) {
     for (const OptionInfo& option : type->options) {
       const auto given = options.extract(std::string(option.name));

@@ -72,7 +72,8 @@ std::string to_csv(const Study& study) {
 std::vector<SurvivalPoint> known_curve(const Result& result) {
   if (result.standing != Standing::Finished || result.sample.pairs() == 0) return {};
   std::vector<SurvivalPoint> curve = result.sample.curve();
-  if (curve.empty() || curve.front().time > 0) curve.insert(curve.begin(), {0, result.sample.pairs()});
+  if (curve.empty() || curve.front().time > 0)
+    curve.insert(curve.begin(), {0, result.sample.pairs()});
   return curve;
 }
 

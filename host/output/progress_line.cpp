@@ -29,13 +29,15 @@ std::string stage_line(const Progress& progress, double seconds) {
 
 std::string ProgressLine::update(const Progress& progress) {
   const auto now = Clock::now();
-  if (progress.stage != last_.stage || progress.point != last_.point || progress.finished < last_.finished) {
+  if (progress.stage != last_.stage || progress.point != last_.point ||
+      progress.finished < last_.finished) {
     stage_start_ = now;
   }
   last_ = progress;
   if (now - created_ < quiet_start) return {};
   const std::chrono::duration<double> elapsed = now - stage_start_;
-  return (progress.point.empty() ? "" : progress.point + ": ") + stage_line(progress, elapsed.count());
+  return (progress.point.empty() ? "" : progress.point + ": ") +
+         stage_line(progress, elapsed.count());
 }
 
 }  // namespace taumix

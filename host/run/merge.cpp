@@ -79,8 +79,10 @@ void require_same_chain(const Request& request, const ChainSummary& chain,
   require_equal("the chain", request.chain, other_request.chain);
   if (chain.hash == other_chain.hash) return;
   for (const auto& parameter : chain.parameters) {
-    require_equal(parameter.first == "source" ? "the hash of the chain's header" : dashed(parameter.first), parameter_text(chain.parameters, parameter.first),
-                  parameter_text(other_chain.parameters, parameter.first));
+    require_equal(
+        parameter.first == "source" ? "the hash of the chain's header" : dashed(parameter.first),
+        parameter_text(chain.parameters, parameter.first),
+        parameter_text(other_chain.parameters, parameter.first));
   }
   throw Mismatch("the graph or the matrix has other contents there");
 }
@@ -97,7 +99,8 @@ void require_same_pairs(const Result& own, const Result& other) {
   if (own.scope != other.scope) {
     require_equal("the method", own.method ? own.method->name : "a certificate", method_of(other));
   }
-  if (own.starts && other.starts && own.starts != other.starts) throw Mismatch("the starts are others there");
+  if (own.starts && other.starts && own.starts != other.starts)
+    throw Mismatch("the starts are others there");
   if (request.lower && other.lower && has_own_starts(own) != has_own_starts(other)) {
     throw Mismatch("the lower bound has other starts there");
   }

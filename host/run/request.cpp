@@ -17,7 +17,8 @@ namespace {
 /// These say where a graph or a matrix came from, and not what it is.
 bool is_provenance(std::string_view option, const Chain& chain) {
   if (option == "matrix") return chain.matrix() != nullptr;
-  return chain.graph() != nullptr && (option == "graph" || option == "graph-seed" || option == "graph-format");
+  return chain.graph() != nullptr &&
+         (option == "graph" || option == "graph-seed" || option == "graph-format");
 }
 
 u64 hash_of(const Chain& chain, std::string_view name, const Parameters::Values& parameters) {

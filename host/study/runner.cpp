@@ -71,7 +71,8 @@ u64 seed_of_point(u64 seed, const ChainSummary& chain, u64 graph_seed) {
 }  // namespace
 
 StudyRequest to_study_request(std::string chain, Options options, std::vector<std::string> over) {
-  const u64 graphs = parse_integer("--graphs", take(options, "graphs").value_or("1"), 1, max_study_runs);
+  const u64 graphs =
+      parse_integer("--graphs", take(options, "graphs").value_or("1"), 1, max_study_runs);
   return {std::move(chain), std::move(options), std::move(over), static_cast<u32>(graphs)};
 }
 

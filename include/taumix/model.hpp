@@ -32,13 +32,15 @@ constexpr Declared<M, MethodKind::Pair> coupling(const char* name, const char* s
 
 /// A certificate: you claim that no pair of starts is slower than the model's two.
 template <class M>
-constexpr Declared<M, MethodKind::ExtremalPair> extremal_pair(const char* name, const char* summary) {
+constexpr Declared<M, MethodKind::ExtremalPair> extremal_pair(const char* name,
+                                                              const char* summary) {
   return {name, summary};
 }
 
 /// A certificate: you claim that all copies agree once the cells of `M::start()` have settled.
 template <class M>
-constexpr Declared<M, MethodKind::BoundingChain> bounding_chain(const char* name, const char* summary) {
+constexpr Declared<M, MethodKind::BoundingChain> bounding_chain(const char* name,
+                                                                const char* summary) {
   return {name, summary};
 }
 
@@ -54,7 +56,8 @@ concept HasNames = requires {
   { M::example } -> std::convertible_to<std::string_view>;
 };
 template <class M>
-concept HasOptions = requires { requires std::same_as<typename decltype(M::options)::value_type, OptionInfo>; };
+concept HasOptions =
+    requires { requires std::same_as<typename decltype(M::options)::value_type, OptionInfo>; };
 template <class M>
 concept HasMethods = requires { std::get<0>(M::methods).kind; };
 template <class M>
@@ -68,7 +71,8 @@ concept HasIsState = requires(const M model, const State& state) {
   { model.is_state(state) } -> std::same_as<bool>;
 };
 template <class R>
-concept HasCell = std::unsigned_integral<typename R::Cell> && sizeof(typename R::Cell) <= sizeof(u32);
+concept HasCell =
+    std::unsigned_integral<typename R::Cell> && sizeof(typename R::Cell) <= sizeof(u32);
 template <class R>
 concept HasDraws = requires(const R rule) {
   { rule.draws() } -> std::same_as<Draws>;
@@ -90,8 +94,10 @@ consteval bool check_rule() {
   TAUMIX_DEMAND(HasCell<R>, "a rule needs `using Cell =` u8, u16 or u32")
   TAUMIX_DEMAND(HasDraws<R>, "a rule needs `Draws draws() const`")
   TAUMIX_DEMAND(SingleSite<R> || MultiSite<R>,
-                "a rule needs `void apply(Move, auto& cells, auto more) const`, or `Cell update(Move, const auto& cells, auto more) const`")
-  TAUMIX_DEMAND(std::is_trivially_copyable_v<R>, "a rule is copied to the GPU, so put its arrays in Memory and hold pointers")
+                "a rule needs `void apply(Move, auto& cells, auto more) const`, or `Cell "
+                "update(Move, const auto& cells, auto more) const`")
+  TAUMIX_DEMAND(std::is_trivially_copyable_v<R>,
+                "a rule is copied to the GPU, so put its arrays in Memory and hold pointers")
   return true;
 }
 
@@ -99,9 +105,13 @@ template <class D, class R>
 consteval bool check_method() {
   using M = D::Type;
   TAUMIX_DEMAND(Method<M>, "a method needs a rule's members, and `static bool settled(Cell)`")
-  TAUMIX_DEMAND(requires(R rule) { M{rule}; }, "a method's only member, or its constructor's argument, must be the rule")
-  TAUMIX_DEMAND(D::kind != MethodKind::BoundingChain || HasStart<M>, "a bounding chain needs `std::vector<Cell> start() const`")
-  TAUMIX_DEMAND((D::kind == MethodKind::BoundingChain || std::same_as<typename M::Cell, Both<typename R::Cell>>),
+  TAUMIX_DEMAND(
+      requires(R rule) { M{rule}; },
+      "a method's only member, or its constructor's argument, must be the rule")
+  TAUMIX_DEMAND(D::kind != MethodKind::BoundingChain || HasStart<M>,
+                "a bounding chain needs `std::vector<Cell> start() const`")
+  TAUMIX_DEMAND((D::kind == MethodKind::BoundingChain ||
+                 std::same_as<typename M::Cell, Both<typename R::Cell>>),
                 "a coupling's Cell must be Both<the rule's Cell>")
   return true;
 }
@@ -114,9 +124,12 @@ consteval bool check_methods(const std::tuple<Ds...>& /*methods*/) {
 template <class M>
 consteval bool check_model() {
   TAUMIX_DEMAND(HasNames<M>, "a model needs `static constexpr auto name`, `summary` and `example`")
-  TAUMIX_DEMAND(HasOptions<M>, "a model needs `static constexpr std::array options{OptionInfo{...}}`")
-  TAUMIX_DEMAND(HasMethods<M>, "a model needs `static constexpr std::tuple methods{coupling<...>(...)}`")
-  TAUMIX_DEMAND((std::constructible_from<M, Parameters&>), "a model needs `explicit Model(Parameters&)`")
+  TAUMIX_DEMAND(HasOptions<M>,
+                "a model needs `static constexpr std::array options{OptionInfo{...}}`")
+  TAUMIX_DEMAND(HasMethods<M>,
+                "a model needs `static constexpr std::tuple methods{coupling<...>(...)}`")
+  TAUMIX_DEMAND((std::constructible_from<M, Parameters&>),
+                "a model needs `explicit Model(Parameters&)`")
   TAUMIX_DEMAND(HasStarts<M>, "a model needs `Starts starts() const`")
   TAUMIX_DEMAND(HasIsState<M>, "a model needs `bool is_state(const State&) const`")
   TAUMIX_DEMAND(HasRule<M>, "a model needs `rule(Memory&) const`, which returns its rule")
@@ -180,9 +193,13 @@ template <class M>
 ChainType describe(std::string_view source) {
   ChainType type{};
   if constexpr (model::check_model<M>()) {
-    type = {M::name, M::summary, M::example, {M::options.begin(), M::options.end()}, {},
-            create_chain<model::Description<M>>, source};
-    std::apply([&](const auto&... each) { type.methods = {{each.name, each.kind, each.summary}...}; }, M::methods);
+    type = {M::name,    M::summary,
+            M::example, {M::options.begin(), M::options.end()},
+            {},         create_chain<model::Description<M>>,
+            source};
+    std::apply(
+        [&](const auto&... each) { type.methods = {{each.name, each.kind, each.summary}...}; },
+        M::methods);
     std::ranges::stable_partition(type.methods, &MethodInfo::is_certificate);
   }
   return type;

@@ -34,7 +34,8 @@ class Outputs {
   CheckResult check(const Request& request, Metric metric = Metric::Hamming) const;
   Document merge(std::span<const std::string> paths) const;
 
-  /// For a result that none of these commands made: throws InputError if it would replace other work.
+  /// For a result that none of these commands made: throws InputError if it would replace other
+  /// work.
   void require_room_for(const Document& document) const;
   /// Tries every destination, and then throws the first failure. Only a plot takes several.
   void write(std::span<const Document> documents) const;

@@ -47,12 +47,6 @@ concept Method = Rule<R> && requires(typename R::Cell cell) {
   { R::settled(cell) } -> std::same_as<bool>;
 };
 
-/// A single-site method whose step reads no cell but those of vertex `move.a` and its neighbors in
-/// the view that `neighborhoods` gives. Steps at vertices that are not adjacent then commute.
-template <class R>
-concept Local =
-    Method<R> && SingleSite<R> && requires(const R rule) { rule.neighborhoods().vertices; };
-
 /// One copy that is measured at given times, for lower bounds; see observed.hpp.
 template <class R>
 concept HasStatistic = requires(const R rule, CellArray<typename R::Cell> cells, u64 step) {
@@ -64,6 +58,12 @@ template <class R>
 concept HasMeetingState = requires(const R rule, CellArray<typename R::Cell> cells) {
   { rule.meeting_state(cells) } -> std::same_as<u32>;
 };
+
+/// A single-site method whose step reads no cell but those of vertex `move.a` and its neighbors in
+/// the view that `neighborhoods` gives. Steps at vertices that are not adjacent then commute.
+template <class R>
+concept Local = Method<R> && SingleSite<R> && !HasStatistic<R> && !HasMeetingState<R> &&
+                requires(const R rule) { rule.neighborhoods().vertices; };
 
 template <Method R>
 TAUMIX_HD bool is_unsettled(u32 index, typename R::Cell cell) {

@@ -165,7 +165,10 @@ class ThreadExecutor final : public Executor {
     if (worker.claimed.size() == 0) {
       const u64 mean_steps =
           worker.tally.finished == 0 ? portion_steps : worker.tally.steps / worker.tally.finished;
-      const u64 wanted = 1 + portion_steps / (mean_steps + word_granule);
+      // Near the end, a worker must not hold many pairs behind one that turns out to be long.
+      const u64 left = tickets_.count - std::min(next_ticket_.load(), tickets_.count);
+      const u64 wanted =
+          1 + std::min(portion_steps / (mean_steps + word_granule), left / (4 * workers_.size()));
       const u64 first = next_ticket_.fetch_add(wanted);
       if (first >= tickets_.count) return false;
       worker.claimed = {first, std::min(first + wanted, tickets_.count)};

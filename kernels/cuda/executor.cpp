@@ -154,11 +154,12 @@ class KernelExecutor final : public Executor {
   std::vector<DeviceArray<std::byte>> arrays_;
 };
 
-/// Steps a second, over a few milliseconds. What the pairs give is thrown away.
+/// Steps a second over about a millisecond, less what a last, partly filled wave of pairs would
+/// lose. What the pairs give is thrown away.
 double trial_rate(const Program& program, const Job& job, u64 pairs, const Shape& shape,
                   Memory& memory) {
   using Clock = std::chrono::steady_clock;
-  constexpr std::chrono::milliseconds trial_length{4};
+  constexpr double trial_seconds = 1e-3;
   constexpr u64 most_pairs = u64{1} << 20;
   KernelExecutor executor(program, job, std::min(pairs, most_pairs), shape, memory);
   const u64 batch = executor.largest_batch();
@@ -166,12 +167,16 @@ double trial_rate(const Program& program, const Job& job, u64 pairs, const Shape
   Tally tally = executor.advance(0);  // which loads the kernel, and takes no step
 
   const auto start = Clock::now();
-  for (u64 budget = 64; tally.finished < batch && Clock::now() - start < trial_length;
-       budget *= 4) {
-    tally = executor.advance(budget);
+  double seconds = 0;
+  for (double budget = 64; tally.finished < batch && seconds < trial_seconds;) {
+    tally = executor.advance(static_cast<u64>(budget));
+    seconds = std::chrono::duration<double>(Clock::now() - start).count();
+    budget *= std::clamp(trial_seconds / seconds, 1.0, 8.0);
   }
-  return static_cast<double>(tally.steps) /
-         std::chrono::duration<double>(Clock::now() - start).count();
+  const u64 slots = executor.slot_count();
+  const double filled =
+      static_cast<double>(pairs) / static_cast<double>(divide_up(pairs, slots) * slots);
+  return filled * static_cast<double>(tally.steps) / seconds;
 }
 
 }  // namespace
@@ -182,6 +187,8 @@ std::unique_ptr<Executor> make_executor(const Program& program, const Job& job, 
   std::vector<double> rates(shapes.size());
   for (std::size_t i = 0; shapes.size() > 1 && i < shapes.size(); ++i) {
     rates[i] = trial_rate(program, job, pairs, shapes[i], memory);
+    // Windows come narrowest first, and past the best, wider ones have only more conflicts.
+    if (i > 0 && shapes[i - 1].stamp_count > 0 && rates[i] < rates[i - 1] / 2) break;
   }
   const Shape& fastest = shapes[std::ranges::max_element(rates) - rates.begin()];
   return std::make_unique<KernelExecutor>(program, job, pairs, fastest, memory);

@@ -9,9 +9,6 @@
 namespace taumix::gpu {
 namespace {
 
-/// With fewer stamps for each step of a window, false conflicts would outnumber the true ones.
-constexpr u32 stamps_per_step = 16;
-
 std::size_t shared_limit() { return device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin); }
 
 u64 resident_blocks(const void* kernel, u32 threads, std::size_t shared_bytes) {
@@ -43,11 +40,18 @@ Shape thread_shape(Kernel kernel, std::size_t shared_bytes_per_thread, u64 pairs
 
 Shape block_shape(const Program& program, u32 window, bool may_share_state, u64 pairs) {
   const auto* entry = reinterpret_cast<const void*>(program.window_kernel);
-  const u32 stamps = std::min(std::bit_ceil(program.cell_count + 1), stamps_per_step * window);
-  const std::size_t scratch =
-      sizeof(WindowBroadcast) + window * sizeof(Words) + stamps * sizeof(u32);
-  const bool shares_state = may_share_state && scratch + program.state_bytes() <= shared_limit();
-  const std::size_t bytes = scratch + (shares_state ? program.state_bytes() : 0);
+  const auto scratch_for = [&](u32 stamps) {
+    return sizeof(WindowBroadcast) + window * sizeof(Words) + stamps * sizeof(u32);
+  };
+  // With 32 stamps a step, false conflicts are about as rare as true ones. Half of that is a small
+  // price for having the state in shared memory.
+  u32 stamps = std::min(std::bit_ceil(std::max(program.cell_count, 4U)), 32 * window);
+  const u32 fewest = std::min(stamps, 16 * window);
+  const bool shares_state =
+      may_share_state && scratch_for(fewest) + program.state_bytes() <= shared_limit();
+  const std::size_t state_bytes = shares_state ? program.state_bytes() : 0;
+  while (stamps > window && scratch_for(stamps) + state_bytes > shared_limit()) stamps /= 2;
+  const std::size_t bytes = scratch_for(stamps) + state_bytes;
   return {entry,  window,      bytes, std::min(resident_blocks(entry, window, bytes), pairs),
           stamps, shares_state};
 }

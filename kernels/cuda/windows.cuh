@@ -86,11 +86,18 @@ class BlockRun {
 
   __device__ bool is_earliest(u32 v, u32 stamp) const {
     const auto& graph = rule().neighborhoods();
-    u32 earliest = stamp_at(v);
-    for_each_neighbor(graph, v, [&](u32 w) {
-      if (!graph.is_padded || w != graph.vertices) earliest = std::max(earliest, stamp_at(w));
-    });
-    return earliest == stamp;
+    if constexpr (std::decay_t<decltype(graph)>::degree_limit <= 6) {
+      u32 earliest = stamp_at(v);
+      for_each_neighbor(graph, v, [&](u32 w) { earliest = std::max(earliest, stamp_at(w)); });
+      return earliest == stamp;
+    } else {
+      // The whole block waits while a hub is searched, so the first earlier step ends that.
+      if (stamp_at(v) != stamp) return false;
+      for (const u32 w : graph.neighbors(v)) {  // NOLINT(readability-use-anyofallof): on a device
+        if (stamp_at(w) > stamp) return false;
+      }
+      return true;
+    }
   }
 
   __device__ void run_window(Words words) {
@@ -106,9 +113,9 @@ class BlockRun {
       if (waits) atomicMax(&stamp_at(move.a), stamp);
       __syncthreads();
       if (waits && is_earliest(move.a, stamp)) {
-        was_settled = R::settled(cells[move.a]);
+        was_settled = !is_unsettled<R>(move.a, cells[move.a]);
         take_step(rule(), move, cells, SpareWords<Curand>(at, Purpose::More));
-        is_settled = R::settled(cells[move.a]);
+        is_settled = !is_unsettled<R>(move.a, cells[move.a]);
         waits = false;
       }
     } while (__syncthreads_or(waits));

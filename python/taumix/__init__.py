@@ -17,7 +17,18 @@ from ._calls import perform
 from ._inputs import to_sweeps
 from ._results import Check, Document, Exact, Path, Result, Study
 
-__all__ = ["Check", "Document", "Exact", "Result", "Study", "check", "exact", "load", "run", "scale"]
+__all__ = [
+    "Check",
+    "Document",
+    "Exact",
+    "Result",
+    "Study",
+    "check",
+    "exact",
+    "load",
+    "run",
+    "scale",
+]
 __version__ = _core.version()
 
 

@@ -92,9 +92,11 @@ def to_graph(graph: Any) -> _core.Graph:
 
 def to_matrix(matrix: Any) -> _core.Matrix:
     is_sparse = hasattr(matrix, "tocoo")
-    table = matrix.tocoo() if is_sparse else np.asarray(matrix)
+    table: Any = matrix.tocoo() if is_sparse else np.asarray(matrix)
     if table.ndim != 2 or table.dtype.kind == "c":
-        raise ValueError(f"a matrix must be a table of real numbers, not {table.shape} {table.dtype}")
+        raise ValueError(
+            f"a matrix must be a table of real numbers, not {table.shape} {table.dtype}"
+        )
     if is_sparse:
         rows, columns, values = table.row, table.col, table.data
     else:

@@ -48,7 +48,9 @@ def survival(
     ax = _axes(ax)
     (line,) = ax.step(times, curve, where="post", label=f"{data['method']}, scope {data['scope']}")
     meaning = f"upper band, {100 * data['confidence']:g}% confidence"
-    ax.fill_between(times, curve, band, step="post", color=line.get_color(), alpha=0.25, label=meaning)
+    ax.fill_between(
+        times, curve, band, step="post", color=line.get_color(), alpha=0.25, label=meaning
+    )
     return _finish(ax, data, "P[T > t]", log)
 
 
@@ -63,7 +65,7 @@ def growth(data: dict[str, Any], fitted: Callable[[int, float], float | None], a
     by_size = any(len({point["size"] for point in curve["means"]}) > 1 for curve in data["curves"])
     for index, curve in enumerate(data["curves"]):
         points = [point for point in curve["means"] if point["mean"] is not None]
-        x = [point["size"] if by_size else _plain(point["value"]) for point in points]
+        x: list[Any] = [point["size"] if by_size else _plain(point["value"]) for point in points]
         label = f"{data['curve_variable']} = {curve['value']}" if curve["value"] else "mean"
         if fit := curve["fit"]:
             label += f": {fit['law']}" if fit["law"] else f": n^{fit['exponent']:.3f}"

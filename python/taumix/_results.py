@@ -45,7 +45,7 @@ class Document:
         plot: Path | None = None,
         force: bool = False,
     ) -> None:
-        """Write the files of `--out`, `--csv` and `--plot`. Other work is replaced only by force."""
+        """Write the files of `--out`, `--csv` and `--plot`. Only `force` replaces other work."""
         out, csv, plot = (None if path is None else os.fspath(path) for path in (out, csv, plot))
         self._document.write(out, csv, plot, force)
 

@@ -31,7 +31,9 @@ def program(line):
 
 
 def test_the_same_seed_gives_the_programs_result():
-    line = "run ising --graph torus:4x4 --beta 0.2 --seed 7 --pairs 900 --eps 0.3,0.1 --lower --json"
+    line = (
+        "run ising --graph torus:4x4 --beta 0.2 --seed 7 --pairs 900 --eps 0.3,0.1 --lower --json"
+    )
     expected = json.loads(program(line).stdout)
     result = taumix.run(
         "ising", graph="torus:4x4", beta=0.2, seed=7, pairs=900, eps=[0.3, 0.1], lower=True

@@ -2,8 +2,8 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
-#include <numeric>
 #include <map>
+#include <numeric>
 #include <set>
 
 #include "host/chains/weights.hpp"
@@ -142,14 +142,15 @@ TEST(Rules, BoundingChainsEncloseEveryCopy) {
 }
 
 /// Sums the lengths of the stretches between cuts that give plus.
-TEST(Matrix, AnAliasTableHasExactlyTheWeightsOfItsRow) {
+TEST(AliasTable, HasExactlyTheWeightsOfItsRow) {
   using matrix::Weight;
   std::mt19937_64 random(3);
   for (int trial = 0; trial < 3000; ++trial) {
     std::map<u32, Weight> expected;
     Weight total = 0;
     for (u32 column = 0, columns = 1 + random() % 20; column < columns; ++column) {
-      total += expected[column] = 1 + (random() >> (5 + random() % (trial % 3 == 0 ? 2 : 59))) % (trial % 7 == 0 ? 3 : ~u64{0});
+      total += expected[column] = 1 + (random() >> (5 + random() % (trial % 3 == 0 ? 2 : 59))) %
+                                          (trial % 7 == 0 ? 3 : ~u64{0});
     }
     if (trial % 2 == 0) expected[0] += (Weight{1} << 64) - std::exchange(total, Weight{1} << 64);
     matrix::WeightTable weights;

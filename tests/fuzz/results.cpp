@@ -41,7 +41,8 @@ Json& any_part(Json& json, std::minstd_rand& random) {
 extern "C" std::size_t LLVMFuzzerMutate(char* data, std::size_t size, std::size_t most);
 
 /// Mostly it changes one value, since changed bytes are seldom JSON.
-extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t most, unsigned seed) {
+extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t most,
+                                               unsigned seed) {
   using taumix::Json;
   std::minstd_rand random(seed);
   Json json = taumix::parse(data, size);
@@ -49,7 +50,8 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std
 
   const Json odd = Json::parse(R"([0, 1, 2, -1, 0.5, 1e-300, 1e300, 4294967295, 1000000000000000,
                                    18446744073709551615, null, true, "", "1e15", "0.999999999", [], {}])");
-  const Json value = random() % 2 == 0 ? odd[random() % odd.size()] : taumix::any_part(json, random);
+  const Json value =
+      random() % 2 == 0 ? odd[random() % odd.size()] : taumix::any_part(json, random);
   taumix::any_part(json, random) = value;
   const std::string text = json.dump();
   return text.size() <= most ? text.copy(data, most) : size;

@@ -42,7 +42,8 @@ struct Touched {
 struct Claims : lattice_paths::Model {
   using Model::Model;
   static constexpr auto name = "claims";
-  static constexpr std::tuple methods{coupling<Contrary>("contrary", ""), bounding_chain<Touched>("touched", ""),
+  static constexpr std::tuple methods{coupling<Contrary>("contrary", ""),
+                                      bounding_chain<Touched>("touched", ""),
                                       extremal_pair<Identity<HeatBath>>("monotone", "")};
 };
 
@@ -57,7 +58,8 @@ void with_own_chains(const std::function<void()>& test) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_EXIT(
       {
-        for (const ChainType& type : {describe<lattice_paths::Model>("a"), describe<Claims>("b"), describe<Modest>("c")}) {
+        for (const ChainType& type :
+             {describe<lattice_paths::Model>("a"), describe<Claims>("b"), describe<Modest>("c")}) {
           add_chain_type(type);
         }
         test();
@@ -71,15 +73,17 @@ TEST(OwnChain, LatticePathsHaveTheirKnownLawAndGap) {
     // Of the six paths with n = 2, the Gaussian binomial counts 1, 1, 2, 1, 1 by area.
     std::vector<double> pi = exact(request("lattice-paths -n 2 --bias 2")).stationary;
     std::ranges::sort(pi);
-    EXPECT_THAT(pi, testing::Pointwise(testing::DoubleNear(1e-12), {1. / 35, 2. / 35, 4. / 35, 4. / 35, 8. / 35, 16. / 35}));
+    EXPECT_THAT(pi, testing::Pointwise(testing::DoubleNear(1e-12),
+                                       {1. / 35, 2. / 35, 4. / 35, 4. / 35, 8. / 35, 16. / 35}));
 
     // Wilson's gap for paths of N steps is (1 − cos(π/N)) / (N − 1).
     Request slow = request("lattice-paths -n 4");
     slow.eps = {1e-4, 1e-8};
     const ExactResult solved = exact(slow);
     EXPECT_EQ(solved.states.size(), 70);
-    EXPECT_NEAR(static_cast<double>(solved.bounds[1].time.value_or(0) - solved.bounds[0].time.value_or(0)),
-                std::log(1e-4) / std::log1p(-(1 - std::cos(std::numbers::pi / 8)) / 7), 1.5);
+    EXPECT_NEAR(
+        static_cast<double>(solved.bounds[1].time.value_or(0) - solved.bounds[0].time.value_or(0)),
+        std::log(1e-4) / std::log1p(-(1 - std::cos(std::numbers::pi / 8)) / 7), 1.5);
 
     slow.eps = {0.25};
     slow.lower = slow.exact_if_cheap = true;
@@ -100,7 +104,8 @@ TEST(OwnChain, OnlyADeclaredCertificateBoundsAndCheckTestsTheClaim) {
     EXPECT_TRUE(check(request("claims -n 3 --method contrary")).passed());
     EXPECT_TRUE(check(request("claims -n 3 --method contrary --bias 2")).witness);
     EXPECT_FALSE(check(request("claims -n 3 --method touched")).passed());
-    EXPECT_THAT(input_error_of([] { estimate(request("modest -n 1 --from 1,5,1")); }), testing::HasSubstr("is_state"));
+    EXPECT_THAT(input_error_of([] { estimate(request("modest -n 1 --from 1,5,1")); }),
+                testing::HasSubstr("is_state"));
   });
 }
 

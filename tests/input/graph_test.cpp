@@ -204,6 +204,8 @@ TEST(GraphFiles, BadOnesNameTheLineAndTheCause) {
       {"u v\nv w\nw u\n", "'u' is both a heading and a vertex"},
       {"a,b\nsource,target\nb,c\n", "line 2: 'source,target' looks like a header"},
       {"Ann,Bo\nBo,Cy\nCy,BO\n", "'Bo' and 'BO' may be one vertex"},
+      {"Zo\u00EB,Bo\nBo,Cy\nCy,Zoe\u0308\n", "may be one vertex"},
+      {"Ann,Bo\nBo,Cy\nCy,\uFF22\uFF4F\n", "may be one vertex"},
       {"0.9,0.1\n0.5,0.5\n", "not a whole number"},
       {"0 1 1\n1 0 0\n1 0 0\n", "adjacency matrix"},
       {",a,b,c\na,0,2,1\nb,2,0,0\nc,1,0,0\n", "adjacency matrix"},

@@ -48,8 +48,9 @@ def test_the_main_job_runs(folder):
     bound = json.loads(shell(f"{STAGE / folder}/bin/taumix {job}"))["bounds"][0]
     assert 10_000 < bound["upper"] < bound["theorem"] == 15_971
     if folder.startswith("from-"):
-        code = "print(taumix.run('coloring', graph='torus:16x16', colors=9, pairs=500).mixing_time())"
-        assert int(shell(f'{STAGE / folder}/bin/python -c "import taumix; {code}"')) == bound["upper"]
+        call = "taumix.run('coloring', graph='torus:16x16', colors=9, pairs=500).mixing_time()"
+        printed = shell(f'{STAGE / folder}/bin/python -c "import taumix; print({call})"')
+        assert int(printed) == bound["upper"]
 
 
 def test_the_readme_runs_as_written():

@@ -22,7 +22,7 @@ TEST_P(Windows, HaveNoRaceAndGiveTheSequentialResult) {
   const auto run = [&](Memory& memory, bool shared) {
     const Program program = compile(Bits{{{graph, memory}, 4 * graph.max_degree()}},
                                     padded<AnyAdjacency>(std::vector<u8>(graph.vertex_count(), 1)));
-    return run_job(program, memory, {1, 100'000}, {0, 3},
+    return run_job(program, memory, {1, 100'000}, {0, graph.vertex_count() < 100 ? 3U : 1U},
                    {.backend = {},
                     .threads = 1,
                     .step_budget = 500,

@@ -140,8 +140,10 @@ TEST(Decoder, FourAtOnceAndTheGuideGiveThePlainMoves) {
     const auto expected = decode_one_by_one(unguided, {5, 6, 0}, steps);
     EXPECT_EQ(decode_one_by_one(decoder, {5, 6, 0}, steps), expected);
     for (u32 step = 0; step < steps && decoder.words_per_step == 1; step += 4) {
-      const auto moves = decoder.decode_four<Philox>(Philox::generate(5, 6, step / 4), {5, 6, step});
-      ASSERT_TRUE(std::equal(moves.begin(), moves.end(), expected.begin() + step)) << draws.a_range << " step " << step;
+      const auto moves =
+          decoder.decode_four<Philox>(Philox::generate(5, 6, step / 4), {5, 6, step});
+      ASSERT_TRUE(std::equal(moves.begin(), moves.end(), expected.begin() + step))
+          << draws.a_range << " step " << step;
     }
   }
 }

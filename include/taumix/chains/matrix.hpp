@@ -47,11 +47,16 @@ struct AliasRows {
   const Row* rows;
   const Bucket* buckets;
   u64 last;
+  Rows on_host;  // for enumerations, to which every bucket would be a path of its own
 
   TAUMIX_HD u32 draw(u32 row, auto& more) const {
     const auto u = more.up_to(last);
-    const Bucket bucket = buckets[rows[row].first_bucket + u.shifted_right(rows[row].shift)];
-    return choose(u.at_most(bucket.last_of_low), bucket.low, bucket.high);
+    if constexpr (requires { u.shifted_right(0); }) {
+      const Bucket bucket = buckets[rows[row].first_bucket + u.shifted_right(rows[row].shift)];
+      return choose(u.at_most(bucket.last_of_low), bucket.low, bucket.high);
+    } else {
+      return on_host.invert(row, u);
+    }
   }
 };
 

@@ -23,7 +23,6 @@ class Script {
   u32 below(std::size_t index, u32 range, bool is_retry);
   std::size_t up_to(std::size_t index, u64 last);  // returns the index
   bool at_most(std::size_t index, u64 limit);
-  u64 shifted_right(std::size_t index, u32 shift);
 
  private:
   struct Choice {
@@ -58,9 +57,6 @@ class ScriptedWords {
 
     TAUMIX_HD bool at_most([[maybe_unused]] u64 limit) const {
       return TAUMIX_ON_HOST(script->at_most(index, limit));
-    }
-    TAUMIX_HD u64 shifted_right([[maybe_unused]] u32 shift) const {
-      return TAUMIX_ON_HOST(script->shifted_right(index, shift));
     }
   };
 

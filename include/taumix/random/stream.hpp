@@ -39,7 +39,7 @@ class WideUniform {
  public:
   TAUMIX_HD explicit WideUniform(u64 value) : value_(value) {}
   TAUMIX_HD bool at_most(u64 limit) const { return value_ <= limit; }
-  /// This too counts as comparing, with the multiples of 2^shift.
+  /// For a table that is only a quicker way to make such comparisons. An enumeration has none.
   TAUMIX_HD u64 shifted_right(u32 shift) const { return value_ >> shift; }
 
  private:
