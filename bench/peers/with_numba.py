@@ -23,7 +23,7 @@ def compiled(function: Function) -> Function:
 
 
 @compiled
-def draw(key: int, step: int) -> tuple[np.int64, np.int64]:
+def draw(key: int, step: int) -> tuple[Any, Any]:
     """Two 32-bit words of SplitMix64. Numba's own generator would take most of a step's time."""
     z = np.uint64(key) + np.uint64(step) * np.uint64(0x9E3779B97F4A7C15)
     z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)

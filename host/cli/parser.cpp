@@ -131,12 +131,11 @@ void add_options(CLI::App& command, std::span<const OptionInfo> infos, const cha
   }
 }
 
-void add_command(CLI::App& app, const Command& command, Arguments& arguments) {
-  const auto add_own_options = [&](CLI::App& parser) {
-    add_options(parser, command.options, "Options", arguments.options, arguments);
-    add_options(parser, command.outputs, "Options", arguments.outputs, arguments);
+void fill_in(CLI::App& parser, const Command& command, Arguments& arguments) {
+  const auto add_own_options = [&](CLI::App& to) {
+    add_options(to, command.options, "Options", arguments.options, arguments);
+    add_options(to, command.outputs, "Options", arguments.outputs, arguments);
   };
-  CLI::App& parser = *app.add_subcommand(command.name, command.summary);
   add_own_options(parser);
   if (command.takes == Takes::Files)
     parser.add_option("FILE", arguments.files, "as --out wrote them")->type_name("");
@@ -164,7 +163,12 @@ int dispatch(int argc, char** argv, const std::string& program, Cluster* cluster
   Arguments arguments;
   arguments.cluster = cluster;
   const std::vector<Command> known = commands();
-  for (const Command& command : known) add_command(app, command, arguments);
+  for (const Command& command : known) {
+    CLI::App& parser = *app.add_subcommand(command.name, command.summary);
+    // Setting up every command for every chain would take longer than a small run.
+    if (std::count(argv, argv + argc, std::string_view(command.name)) > 0)
+      fill_in(parser, command, arguments);
+  }
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {  // for help or the version

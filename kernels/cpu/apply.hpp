@@ -27,6 +27,13 @@ template <Method R>
 bool find_witness(const typename R::Cell* cells, u32 cell_count, u32& witness) {
   if constexpr (requires { R::watched_cells; }) cell_count = R::watched_cells;
   const auto find_in = [&](u32 begin, u32 end) {
+    // Near a meeting nearly all are settled, and a loop with no exit runs in vectors.
+    constexpr u32 stride = 32;
+    for (; begin + stride <= end; begin += stride) {
+      u8 any_unsettled = 0;
+      for (std::size_t i = 0; i < stride; ++i) any_unsettled |= u8{!R::settled((cells + begin)[i])};
+      if (any_unsettled != 0) break;
+    }
     for (u32 i = begin; i < end; ++i) {
       if (!R::settled(cells[i])) {
         witness = i;
