@@ -189,7 +189,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param, moder
     try {
       std::rethrow_exception(thrown);
     } catch (const InputError& error) {
-      const std::string_view message = error.what();
+      const std::string message = error.what();
       PyErr_SetObject(
           PyExc_ValueError,
           nb::steal(PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "replace")).ptr());

@@ -37,7 +37,7 @@ class Description final : public ShuffleChain<Shuffle> {
 
 }  // namespace
 
-ChainType type() {
+extern ChainType type() {
   return {
       .name = "adjacent-transpositions",
       .summary = "shuffling by putting two adjacent cards in random order",

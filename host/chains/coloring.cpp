@@ -199,7 +199,7 @@ class Description final : public GraphChain {
 
 }  // namespace
 
-ChainType type() {
+extern ChainType type() {
   return {.name = "coloring",
           .summary = "Glauber dynamics on proper colorings",
           .example = "--graph torus:16x16 --colors 9",

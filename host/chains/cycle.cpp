@@ -47,7 +47,7 @@ class Description final : public NumberedChain {
 
 }  // namespace
 
-ChainType type() {
+extern ChainType type() {
   return {.name = "cycle",
           .summary = "the lazy walk around a directed cycle",
           .example = "-n 52",

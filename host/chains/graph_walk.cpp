@@ -68,7 +68,7 @@ class Description final : public matrix::MatrixChain {
 
 }  // namespace
 
-ChainType type() {
+extern ChainType type() {
   return {.name = "graph-walk",
           .summary = "the random walk on a graph",
           .example = "--graph path:20 --lazy",

@@ -47,7 +47,7 @@ class Description final : public Chain {
 
 }  // namespace
 
-ChainType type() {
+extern ChainType type() {
   return {.name = "hypercube",
           .summary = "the lazy random walk on bit vectors",
           .example = "-n 100",

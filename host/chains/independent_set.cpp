@@ -49,7 +49,7 @@ class Description final : public IndependentSetChain {
 
 }  // namespace
 
-ChainType type() {
+extern ChainType type() {
   return {.name = "independent-set",
           .summary = "Glauber dynamics for the hard-core model",
           .example = "--graph torus:16x16 --fugacity 1",

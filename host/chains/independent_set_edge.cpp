@@ -72,7 +72,7 @@ class Description final : public IndependentSetChain {
 
 }  // namespace
 
-ChainType type() {
+extern ChainType type() {
   return {.name = "independent-set-edge",
           .summary = "edge moves on independent sets",
           .example = "--graph torus:16x16",

@@ -28,7 +28,7 @@ class Description final : public IndependentSetChain {
 
   std::string fault_in(const State& state) const override {
     std::string fault = IndependentSetChain::fault_in(state);
-    const auto members = std::count(state.begin(), state.end(), 1);
+    const auto members = static_cast<u32>(std::ranges::count(state, 1));
     if (!fault.empty() || members == k_) return fault;
     return concat("its size is ", members, ", not ", k_);
   }
@@ -103,7 +103,7 @@ class Description final : public IndependentSetChain {
 
 }  // namespace
 
-ChainType type() {
+extern ChainType type() {
   return {.name = "independent-set-fixed",
           .summary = "moving one vertex of an independent set of fixed size",
           .example = "--graph torus:16x16 --size 10",

@@ -74,7 +74,7 @@ class Description final : public GraphChain {
 
 }  // namespace
 
-ChainType type() {
+extern ChainType type() {
   return {.name = "ising",
           .summary = "heat-bath dynamics for the Ising model",
           .example = "--graph torus:16x16 --beta 0.3",

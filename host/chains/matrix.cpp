@@ -181,7 +181,7 @@ class Description final : public MatrixChain {
 
 }  // namespace
 
-ChainType type() {
+extern ChainType type() {
   return {
       .name = "matrix",
       .summary = "any chain, from its transition matrix",

@@ -28,7 +28,7 @@ class Description final : public ShuffleChain<Shuffle> {
 
 }  // namespace
 
-ChainType type() {
+extern ChainType type() {
   return {.name = "move-to-top",
           .summary = "shuffling by moving a random card to the top",
           .example = "-n 52",

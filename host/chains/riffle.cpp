@@ -27,7 +27,7 @@ class Description final : public ShuffleChain<Shuffle> {
 
 }  // namespace
 
-ChainType type() {
+extern ChainType type() {
   return {.name = "riffle",
           .summary = "the riffle shuffle, through its inverse",
           .example = "-n 52",

@@ -17,7 +17,7 @@ class Description final : public ShuffleChain<Shuffle> {
 
   State far_from(const State& deck) const override {
     State shifted = deck;
-    std::rotate(shifted.begin(), shifted.begin() + 1, shifted.end());
+    std::ranges::rotate(shifted, shifted.begin() + 1);
     return shifted;
   }
 
@@ -57,7 +57,7 @@ class Description final : public ShuffleChain<Shuffle> {
 
 }  // namespace
 
-ChainType type() {
+extern ChainType type() {
   return {.name = "transpositions",
           .summary = "shuffling by swapping two random cards",
           .example = "-n 52",

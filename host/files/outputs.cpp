@@ -203,8 +203,8 @@ Study Outputs::scale(const StudyRequest& request, const Observer& observer,
 
 void Outputs::require_room_for(const Document& document) const {
   std::visit(
-      [&]<class Kind>(const Kind& result) {
-        with_saved<Kind>([&](const Kind* saved) {
+      [this]<class Kind>(const Kind& result) {
+        this->with_saved<Kind>([&](const Kind* saved) {
           if (saved != nullptr) require_within(*saved, result);
         });
       },
@@ -235,9 +235,9 @@ CheckResult Outputs::check(const Request& request, Metric metric) const {
 Document Outputs::merge(std::span<const std::string> paths) const {
   if (paths.empty()) throw InputError("merge needs the files of the shards");
   return std::visit(
-      [&]<class Kind>(Kind first) -> Document {
+      [&]<class Kind>(const Kind& first) -> Document {
         if constexpr (std::is_same_v<Kind, Result> || std::is_same_v<Kind, Study>) {
-          Document merged = merge_files(without_shard(std::move(first)), paths.subspan(1));
+          Document merged = merge_files(without_shard(first), paths.subspan(1));
           require_room_for(merged);
           return merged;
         }

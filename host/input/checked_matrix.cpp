@@ -185,8 +185,9 @@ CheckedMatrix check_matrix(const RawMatrix& matrix, MatrixLayout layout) {
                                    matrix.rows, matrix.columns, row, column));
     }
     if (!std::isfinite(value) || value < 0) {
-      throw InputError(fmt::format("{} has {} at ({}, {}), which is not a probability", name, value,
-                                   row, column));
+      throw InputError(fmt::format(
+          "{} has {} in row {} and column {} (counting from 0), which is not a probability", name,
+          value, row, column));
     }
   }
   // Nothing was printed, but it may have been computed in single precision.

@@ -54,11 +54,11 @@ class Abscissa {
   }
 
   Axis axis() const {
-    const auto [first, last] =
-        std::ranges::minmax(points_, {}, [&](const Point* point) { return of(*point); });
-    const double low = of(*first);
-    const double high = of(*last);
     if (!by_size_ && !by_value_) return named_axis(variable_, values_);
+    std::vector<double> places(points_.size());
+    std::ranges::transform(points_, places.begin(), [&](const Point* point) { return of(*point); });
+    const double low = std::ranges::min(places);
+    const double high = std::ranges::max(places);
     if (by_size_ || (low > 0 && high > 20 * low))
       return log_axis(by_size_ ? "size n" : variable_, low / 1.3, high * 1.3);
     const double margin = high > low ? (high - low) / 20 : 1;

@@ -29,7 +29,7 @@ constexpr SolverLimits cheap{.states = 1024, .work = 6e8, .dbar_work = 0};
 /// A run beyond this many steps' cost for each thread takes minutes.
 constexpr double long_run = 5e10;
 
-Performance describe(const Devices& devices, const Request& request, Performance earlier) {
+Performance describe(const Devices& devices, const Request& request, const Performance& earlier) {
   const Cluster* cluster = request.execution.cluster;
   const bool on_cpu = devices.gpus.empty();
   return {

@@ -22,7 +22,7 @@ std::string method_of(const Result& result) { return result.method ? result.meth
 std::string parameter_text(const Parameters::Values& values, const std::string& name) {
   const auto value = values.find(name);
   if (value == values.end()) return "none";
-  return std::visit([](const auto& each) { return fmt::to_string(each); }, value->second);
+  return std::visit([](const auto& each) { return fmt::format("{}", each); }, value->second);
 }
 
 void require_apart(const Sample& own, const Sample& other) {

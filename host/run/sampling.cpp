@@ -33,6 +33,10 @@ void attempt(Foreman& foreman, const auto& action) {
   }
 }
 
+auto gpu_of(u32 worker, const Devices& devices) {
+  return devices.gpus.empty() ? std::nullopt : std::optional(devices.gpus[worker]);
+}
+
 Dealer dealer_for(Foreman& foreman, u32 worker) {
   return {.expected_pairs = foreman.fair_share(),
           .deal = [&foreman, worker](u64 idle_slots,
@@ -69,8 +73,8 @@ void take_sample(const LoadedChain& loaded, const Request& request, const Device
   if (pairs == 0) return;
   Cluster* cluster = request.execution.cluster;
   const auto own_workers = static_cast<u32>(std::clamp<u64>(devices.gpus.size(), 1, pairs));
-  Foreman foreman(assignment.pairs, own_workers + (cluster ? cluster->place().ranks - 1 : 0),
-                  assignment.input_hash);
+  const u32 other_ranks = cluster != nullptr ? cluster->place().ranks - 1 : 0;
+  Foreman foreman(assignment.pairs, own_workers + other_ranks, assignment.input_hash);
   std::optional<OtherRanks> ranks;
   if (cluster != nullptr) ranks.emplace(*cluster, foreman, request, assignment.task);
 
@@ -81,8 +85,7 @@ void take_sample(const LoadedChain& loaded, const Request& request, const Device
     threads.emplace_back([&, worker] {
       attempt(foreman, [&] {
         perform_task(
-            loaded, assignment.task, request,
-            devices.gpus.empty() ? std::nullopt : std::optional(devices.gpus[worker]),
+            loaded, assignment.task, request, gpu_of(worker, devices),
             [&](u64 hash) { foreman.check_in(hash); }, dealer_for(foreman, worker));
       });
       foreman.leave();

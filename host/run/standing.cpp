@@ -11,8 +11,8 @@ namespace {
 
 /// Those of the shard's pairs, or of its runs for a lower bound, that are not over.
 PairSet missing_from(const Shard& shard, const Result& result) {
-  const PairSet wanted = pairs_of(shard, result.request.pairs);
   if (!result.defect.empty()) return {};
+  PairSet wanted = pairs_of(shard, result.request.pairs);
   if (!is_planned(result) || (result.request.lower && !result.lower)) return wanted;
 
   PairSet missing = result.max_steps ? wanted - result.sample.finished_pairs() : PairSet();

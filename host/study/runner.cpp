@@ -68,6 +68,31 @@ u64 seed_of_point(u64 seed, const ChainSummary& chain, u64 graph_seed) {
          11;
 }
 
+/// The methods that are candidates at the most points.
+std::vector<std::string> most_suited(const ChainType& type,
+                                     const std::vector<std::vector<MethodInfo>>& candidates) {
+  std::map<std::string, std::size_t> suited;
+  std::size_t most = 1;
+  for (const auto& methods : candidates) {
+    for (const MethodInfo& method : methods) most = std::max(most, ++suited[method.name]);
+  }
+  std::vector<std::string> names;
+  for (const MethodInfo& method : type.methods) {
+    if (suited[method.name] == most) names.emplace_back(method.name);
+  }
+  return names;
+}
+
+std::vector<const Point*> smallest_first(const Curve& curve) {
+  std::vector<const Point*> points;
+  points.reserve(curve.points.size());
+  for (const Point& point : curve.points) points.push_back(&point);
+  std::ranges::sort(points, {}, [](const Point* point) {
+    return std::tuple(point->size(), to_real(point->value), point->value);
+  });
+  return points;
+}
+
 }  // namespace
 
 StudyRequest to_study_request(std::string chain, Options options, std::vector<std::string> over) {
@@ -79,23 +104,26 @@ StudyRequest to_study_request(std::string chain, Options options, std::vector<st
 StudyRunner::StudyRunner(const StudyRequest& request, const Study* saved)
     : study_(lay_out(request)) {
   if (saved != nullptr) require_places_for(*saved, study_);
-  for (Curve& curve : study_.curves) {
-    const Curve* saved_curve = saved != nullptr ? find_curve(*saved, curve) : nullptr;
-    if (saved_curve != nullptr && !request.options.contains("method"))
-      curve.method = saved_curve->method;
-    auto& candidates = candidates_.emplace_back();
-    for (Point& point : curve.points) {
-      const Point* earlier = saved != nullptr ? find_point(*saved, curve, point) : nullptr;
-      for (u32 graph = 0; graph < request.graphs; ++graph) {
-        at_point(study_, curve, point, [&] {
-          Experiment experiment = prepare(curve, point, graph);
-          if (graph == 0) candidates.push_back(experiment.candidates());
-          experiment.insist_on(curve.method);
-          if (earlier != nullptr && graph < earlier->runs.size())
-            experiment.resume(earlier->runs[graph]);
-          point.runs.push_back(experiment.result());
-        });
-      }
+  for (Curve& curve : study_.curves) outline(curve, saved);
+}
+
+/// Checks every point, and gives it what was saved of it.
+void StudyRunner::outline(Curve& curve, const Study* saved) {
+  const Curve* saved_curve = saved != nullptr ? find_curve(*saved, curve) : nullptr;
+  if (saved_curve != nullptr && !study_.request.options.contains("method"))
+    curve.method = saved_curve->method;
+  auto& candidates = candidates_.emplace_back();
+  for (Point& point : curve.points) {
+    const Point* earlier = saved != nullptr ? find_point(*saved, curve, point) : nullptr;
+    for (u32 graph = 0; graph < study_.request.graphs; ++graph) {
+      at_point(study_, curve, point, [&] {
+        Experiment experiment = prepare(curve, point, graph);
+        if (graph == 0) candidates.push_back(experiment.candidates());
+        experiment.insist_on(curve.method);
+        if (earlier != nullptr && graph < earlier->runs.size())
+          experiment.resume(earlier->runs[graph]);
+        point.runs.push_back(experiment.result());
+      });
     }
   }
 }
@@ -120,35 +148,24 @@ Experiment StudyRunner::prepare(const Curve& curve, const Point& point, u32 grap
 /// larger sizes seldom do.
 std::string StudyRunner::best_method(const Curve& curve, const Observer& observer) const {
   const auto& all = candidates_[&curve - study_.curves.data()];
-  std::map<std::string, std::size_t> suited;
-  std::size_t most = 0;
-  for (const auto& methods : all) {
-    for (const MethodInfo& method : methods) most = std::max(most, ++suited[method.name]);
-  }
-  std::vector<MethodInfo> finalists = chain_type(study_.request.chain).methods;
-  std::erase_if(finalists,
-                [&](const MethodInfo& method) { return most == 0 || suited[method.name] < most; });
-  if (finalists.size() <= 1) return finalists.empty() ? "" : finalists.front().name;
+  const std::vector<std::string> finalists = most_suited(chain_type(study_.request.chain), all);
+  if (finalists.size() <= 1) return finalists.empty() ? "" : finalists.front();
 
   const auto winner_at = [&](const Point* point, bool capped,
                              const auto& is_allowed) -> std::string {
     const Result& run = point->runs.front();
     const auto cap = explicit_cap(run.request, run.chain);
     std::vector<MethodInfo> methods = all[point - curve.points.data()];
-    std::erase_if(
-        methods, [&](const MethodInfo& m) { return suited[m.name] < most || !is_allowed(m.name); });
+    std::erase_if(methods, [&](const MethodInfo& method) {
+      return std::ranges::count(finalists, method.name) == 0 || !is_allowed(method.name);
+    });
     if (methods.empty() || !run.defect.empty()) return {};
     const PilotReport report =
         prepare(curve, *point, 0).compare(methods, capped ? cap : std::nullopt, observer);
     return report.times ? report.method : "";
   };
-  std::vector<const Point*> points;
-  points.reserve(curve.points.size());
-  for (const Point& point : curve.points) points.push_back(&point);
-  std::ranges::sort(points, {}, [](const Point* point) {
-    return std::tuple(point->size(), to_real(point->value), point->value);
-  });
 
+  const std::vector<const Point*> points = smallest_first(curve);
   const Request& typed = points.front()->runs.front().request;
   const auto any = [](const std::string&) { return true; };
   for (const Point* point : points) {
@@ -161,7 +178,7 @@ std::string StudyRunner::best_method(const Curve& curve, const Observer& observe
     const std::string other = winner_at(points.back(), true, std::not_fn(is_best));
     return other.empty() ? best : other;
   }
-  return finalists.front().name;
+  return finalists.front();
 }
 
 void StudyRunner::choose_method(Curve& curve, const Observer& observer) const {

@@ -21,6 +21,7 @@ class StudyRunner {
   void run(const Observer& observer, const PointListener& listener);
 
  private:
+  void outline(Curve& curve, const Study* saved);
   Experiment prepare(const Curve& curve, const Point& point, u32 graph) const;
   std::string best_method(const Curve& curve, const Observer& observer) const;
   void choose_method(Curve& curve, const Observer& observer) const;

@@ -128,6 +128,7 @@ struct PaddedAdjacency : Adjacency {
     chunks = memory.place(std::move(filled));
   }
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): rules know their view's type
   TAUMIX_HD u32 degree(u32 v) const { return rows[v].degree; }
   TAUMIX_HD void for_each_chunk(u32 v, const auto& visit) const {
     const Row row = rows[v];
@@ -140,6 +141,7 @@ struct PaddedAdjacency : Adjacency {
     __builtin_prefetch(rows + v);
     __builtin_prefetch(chunks + v);
   }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 };
 
 /// A view that is quick on any graph of small degrees.

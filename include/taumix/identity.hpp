@@ -45,7 +45,8 @@ TAUMIX_HD OneCopy<Copy::Y, Cells> copy_y(Cells& pair) {
 }
 
 /// A chain's cells must be a function of its state, so that equal states have equal cells.
-template <Rule Chain>
+/// `Chain` is unconstrained, so that model.hpp can say what a faulty rule lacks.
+template <class Chain>
 struct Identity {
   using Cell = Both<typename Chain::Cell>;
   Chain chain;

@@ -89,6 +89,7 @@ concept HasStart = requires(const M method) {
     return false;                         \
   } else
 
+// NOLINTBEGIN(readability-inconsistent-ifelse-braces)
 template <class R>
 consteval bool check_rule() {
   TAUMIX_DEMAND(HasCell<R>, "a rule needs `using Cell =` u8, u16 or u32")
@@ -133,12 +134,10 @@ consteval bool check_model() {
   TAUMIX_DEMAND(HasStarts<M>, "a model needs `Starts starts() const`")
   TAUMIX_DEMAND(HasIsState<M>, "a model needs `bool is_state(const State&) const`")
   TAUMIX_DEMAND(HasRule<M>, "a model needs `rule(Memory&) const`, which returns its rule")
-  if constexpr (check_rule<RuleOf<M>>()) {
-    return check_methods<RuleOf<M>>(M::methods);
-  } else {
-    return false;
-  }
+  if constexpr (check_rule<RuleOf<M>>()) return check_methods<RuleOf<M>>(M::methods);
+  return false;
 }
+// NOLINTEND(readability-inconsistent-ifelse-braces)
 #undef TAUMIX_DEMAND
 
 template <class M>

@@ -26,6 +26,7 @@ struct LaneCells {
   Word<Cell>* words;
   u32 unsettled;
 
+  // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result): 64 bits cost a GPU more
   TAUMIX_HD Word<Cell>& word(u32 index) const { return words[index * Stride]; }
   TAUMIX_HD Cell operator[](u32 i) const { return cell(i); }
 

@@ -13,6 +13,8 @@
 
 namespace taumix::gpu {
 
+// NOLINTBEGIN(readability-implicit-bool-conversion): CUDA's votes take and give int
+
 /// Every thread of the block holds the same copy of the slot.
 template <Local R>
 class BlockRun {
@@ -22,7 +24,7 @@ class BlockRun {
         slot_(launch.slots[blockIdx.x]),
         broadcast_(*reinterpret_cast<WindowBroadcast*>(shared_memory)),
         words_(reinterpret_cast<u32*>(&broadcast_ + 1)),
-        stamps_(words_ + 4 * blockDim.x),
+        stamps_(words_ + std::size_t{4} * blockDim.x),
         state_(launch.keeps_state_shared ? reinterpret_cast<u64*>(stamps_ + launch.stamp_count)
                                          : saved_state()) {
     for (u32 i = threadIdx.x; i < launch.stamp_count; i += blockDim.x) stamps_[i] = 0;
@@ -43,7 +45,7 @@ class BlockRun {
     __syncthreads();
     for (u32 first = 0; first < 4 * blockDim.x && !is_over();
          first += words_per_step * blockDim.x) {
-      const u32* own = words_ + first + words_per_step * threadIdx.x;
+      const u32* own = &words_[first + words_per_step * threadIdx.x];
       run_window({own[0], own[words_per_step - 1], 0, 0});
     }
     if (!is_over()) return;
@@ -149,9 +151,10 @@ class BlockRun {
   u64 steps_ = 0;
 };
 
-/// Every branch around a barrier is the same for all threads of the block.
+/// Every branch around a barrier is the same for all threads of the block. Told to fit two
+/// full blocks on a multiprocessor, the compiler would spill registers.
 template <Local R>
-__global__ void __launch_bounds__(max_window)
+__global__ void __launch_bounds__(max_window, 1)
     advance_in_windows(const __grid_constant__ Launch launch) {
   BlockRun<R> run(launch);
   const auto deadline = clock64() + longest_launch_cycles;
@@ -161,5 +164,6 @@ __global__ void __launch_bounds__(max_window)
   }
   run.save();
 }
+// NOLINTEND(readability-implicit-bool-conversion)
 
 }  // namespace taumix::gpu

@@ -10,8 +10,8 @@ namespace taumix::test {
 namespace {
 
 std::vector<SizedMean> exact_points(const std::function<double(double)>& mean, int sizes = 6) {
-  std::vector<SizedMean> points;
-  for (int i = 0; i < sizes; ++i) points.push_back({16.0 * (1 << i), {mean(16.0 * (1 << i)), 0}});
+  std::vector<SizedMean> points(sizes);
+  for (int i = 0; i < sizes; ++i) points[i] = {16.0 * (1 << i), {mean(16.0 * (1 << i)), 0}};
   return points;
 }
 

@@ -151,7 +151,7 @@ TEST_F(Sharing, RanksReportAMistakeOnce) {
 }
 
 TEST_F(Sharing, ARankWithAnotherInputEndsTheJob) {
-  shell("mkdir other; printf '0 1\\n1 2\\n' >g.txt; printf '0 1\\n0 2\\n' >other/g.txt");
+  shell(R"(mkdir other; printf '0 1\n1 2\n' >g.txt; printf '0 1\n0 2\n' >other/g.txt)");
   const std::string job = "taumix run ising --graph g.txt --beta 0.1 --mpi";
   const Outcome outcome =
       shell(concat(on_ranks(1), job, " : -np 1 -wdir ", scratch.path("other"), " ", job));

@@ -54,13 +54,12 @@ struct PackedIdentity {
   TAUMIX_HD Cell update(Move move, const auto& cells, auto more) const {
     const u32 v = move.a;
     u32 colors = move.b * Pair::ones;
-    u32 accepted = Pair::free_in(chain.graph, v, colors, cells);
+    const auto acceptance = [&] { return Pair::free_in(chain.graph, v, colors, cells); };
     if constexpr (Kind == Dynamics::Metropolis) {
-      colors = Pair::select(accepted, colors, Pair::packed(cells[v]));
+      colors = Pair::select(acceptance(), colors, Pair::packed(cells[v]));
     } else {
-      while (accepted != Pair::in_both) {
+      for (u32 accepted = acceptance(); accepted != Pair::in_both; accepted = acceptance()) {
         colors = Pair::select(accepted, colors, more.retry(chain.colors) * Pair::ones);
-        accepted = Pair::free_in(chain.graph, v, colors, cells);
       }
     }
     return Pair::unpacked(colors);

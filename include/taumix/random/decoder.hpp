@@ -74,8 +74,7 @@ struct Decoder {
         }
       }
     }
-    const u32 least =
-        std::min(std::min(leftovers[0], leftovers[1]), std::min(leftovers[2], leftovers[3]));
+    const u32 least = std::min({leftovers[0], leftovers[1], leftovers[2], leftovers[3]});
     if (least < b_floor || nearest < tie_width) [[unlikely]] {
       for (u32 i = 0; i < 4; ++i)
         moves[i] = decode_apart<Generator>(words[i], at.seed, at.pair, at.step + i);
