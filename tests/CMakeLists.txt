@@ -20,6 +20,7 @@ foreach(folder chains host input study)
   taumix_add_bundle(cpu_tests ${folder}_tests ${folder}/*_test.cpp)
 endforeach()
 taumix_add_bundle(cpu_tests kernel_tests kernels/cpu_test.cpp random/*_test.cpp)
+target_compile_options(cpu_tests PRIVATE -Og)
 target_link_libraries(cpu_tests PRIVATE taumix hwy::hwy nlohmann_json::nlohmann_json)
 target_compile_definitions(cpu_tests PRIVATE
   TAUMIX_PROGRAM="$<TARGET_FILE:taumix_cli>" TAUMIX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

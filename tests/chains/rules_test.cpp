@@ -106,10 +106,10 @@ TEST(Rules, SwappedSets) { expect_fixed_size_coupling(true); }
 template <class Bounding>
 void expect_encloses_every_copy(const Bounding& rule, u32 sites) {
   for (u32 start = 0; start < (1U << sites); ++start) {
-    std::vector<u8> bits(sites);
+    std::vector<u8> bits(sites + 1);  // with the cell that padded views read
     for (u32 v = 0; v < sites; ++v) bits[v] = (start >> v) & 1;
     Stepper copy(rule.chain, bits);
-    Stepper bound(rule, std::vector(sites, trit::unknown));
+    Stepper bound(rule, padded<AnyAdjacency>(std::vector(sites, trit::unknown)));
     for (int step = 0; step < 400; ++step) {
       const Move move = bound.random_move();
       bound.apply(move);

@@ -150,7 +150,7 @@ TEST_F(Matrix, OneInMemoryGetsAFilesChecks) {
 
   const std::vector<std::pair<RawMatrix, std::string>> refused{
       {counts, "state 0 ('a') sums to 4"},
-      {{1, 1, {{0, 0, NAN}}, {}, {}}, "has nan at (0, 0)"},
+      {{1, 1, {{0, 0, NAN}}, {}, {}}, "has nan in row 0 and column 0"},
       {{1, 1, {{0, 1, 1}}, {}, {}}, "has an entry at (0, 1)"},
       {{1, 2, {{0, 1, 1}}, {}, {}}, "is square"},
       {{1, 1, {{0, 0, 1}}, {"a", "b"}, {}}, "2 labels for 1 states"}};
