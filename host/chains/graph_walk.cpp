@@ -61,6 +61,10 @@ class Description final : public matrix::MatrixChain {
     return law;
   }
 
+  std::optional<matrix::WalkRows> walk_rows(Memory& memory) const override {
+    return matrix::WalkRows{{*graph_, memory}, u32{lazy_}};
+  }
+
   std::shared_ptr<const Graph> graph_;
   bool lazy_;
   std::string title_;

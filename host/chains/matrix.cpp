@@ -110,12 +110,15 @@ Program MatrixChain::program(std::string_view method, const Starts& starts, Memo
     const Grand<Table> rule{table, size()};
     return compile(rule, rule.all_occupied());
   };
+  const auto with_own_draws = [&]<class Table>(Table table) {
+    return method == "grand" ? grand(table) : pair(Independent<Table>{table});
+  };
   if (method == "doeblin" && overlap_.total > 0) return pair(doeblin(memory));
-  if (method == "doeblin" || method == "independent")
-    return pair(Independent{aliases().view(memory)});
   if (method == "shared") return pair(Shared{weights_.view(memory)});
   if (method == "optimal") return pair(Optimal{weights_.view(memory)});
-  return method == "grand" ? grand(aliases().view(memory)) : grand(weights_.view(memory));
+  if (method == "grand-shared") return grand(weights_.view(memory));
+  if (const auto walk = walk_rows(memory)) return with_own_draws(*walk);
+  return with_own_draws(aliases().view(memory));
 }
 
 Program MatrixChain::one_copy(const State& start, Memory& memory) const {

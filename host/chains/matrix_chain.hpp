@@ -38,6 +38,7 @@ class MatrixChain : public NumberedChain {
  private:
   /// Empty where it is not known without solving for it.
   virtual std::vector<double> stationary_law() const { return {}; }
+  virtual std::optional<WalkRows> walk_rows(Memory& /*memory*/) const { return {}; }
   /// They are built once, when a method first needs them.
   const AliasTable& aliases() const;
   Doeblin doeblin(Memory& memory) const;

@@ -99,46 +99,50 @@ struct RegularAdjacency {
   void prefetch(u32 v) const { __builtin_prefetch(chunks + v); }
 };
 
+/// The number of chunks to which every vertex's are filled up, so that reading all costs least.
+struct Padding {
+  u32 chunks = 1;
+  u64 cost = 0;  // in reads
+};
+Padding best_padding(const Graph& graph, u32 width);
+
 /// Any graph. Chunks are filled up with a vertex past the last, whose cell must change no step and
 /// be settled: see `padded`.
 template <u32 Width>
 struct PaddedAdjacency : Adjacency {
   static constexpr bool is_padded = true;
-  struct alignas(8) Row {
-    u32 degree;
-    u32 second_chunk;  // the first has the vertex's own number
-  };
-  const Row* rows;
-  const Chunk<Width>* chunks;
+  const Chunk<Width>* chunks;  // each vertex's first, and then all the others
+  const u32* second_chunks;
 
   PaddedAdjacency(const Graph& graph, Memory& memory) : Adjacency(graph, memory) {
+    const u32 least_chunks = best_padding(graph, Width).chunks;
     Chunk<Width> empty;
     empty.vertices.fill(vertices);
     std::vector<Chunk<Width>> filled(vertices, empty);
-    std::vector<Row> index(vertices);
+    std::vector<u32> seconds(vertices + 1, vertices);
     for (u32 v = 0; v < vertices; ++v) {
-      index[v] = {graph.degree(v), static_cast<u32>(filled.size())};
       for (u32 i = 0; const u32 w : graph.neighbors(v)) {
         if (i > 0 && i % Width == 0) filled.push_back(empty);
         (i < Width ? filled[v] : filled.back()).vertices[i % Width] = w;
         ++i;
       }
+      seconds[v + 1] = std::max(static_cast<u32>(filled.size()), seconds[v] + least_chunks - 1);
+      filled.resize(seconds[v + 1], empty);
     }
-    rows = memory.place(std::move(index));
     chunks = memory.place(std::move(filled));
+    second_chunks = memory.place(std::move(seconds));
   }
 
   // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): rules know their view's type
-  TAUMIX_HD u32 degree(u32 v) const { return rows[v].degree; }
   TAUMIX_HD void for_each_chunk(u32 v, const auto& visit) const {
-    const Row row = rows[v];
+    const u32 end = second_chunks[v + 1];
     chunks[v].show_to(visit);
-    const Chunk<Width>* chunk = chunks + row.second_chunk;
-    for (u32 seen = Width; seen < row.degree; seen += Width) chunk++->show_to(visit);
+    for (u32 chunk = second_chunks[v]; chunk != end; ++chunk) chunks[chunk].show_to(visit);
   }
 
   void prefetch(u32 v) const {
-    __builtin_prefetch(rows + v);
+    __builtin_prefetch(offsets + v);
+    __builtin_prefetch(second_chunks + v);
     __builtin_prefetch(chunks + v);
   }
   // NOLINTEND(bugprone-derived-method-shadowing-base-method)
@@ -164,14 +168,12 @@ auto with_regular_adjacency(const Graph& graph, Memory& memory, auto use, auto o
   return otherwise();
 }
 
-/// The same with a padded view for any other graph.
+/// The same with a padded view for any other graph. Wide chunks make each read a little cheaper.
 auto with_fastest_adjacency(const Graph& graph, Memory& memory, auto use) {
   return with_regular_adjacency(graph, memory, use, [&] {
-    // A second chunk costs a mispredicted branch, which is worth some thirty idle reads.
-    u32 wide = 0;
-    for (u32 v = 0; v < graph.vertex_count(); ++v) wide += u32{graph.degree(v) > 4};
-    return wide > graph.vertex_count() / 8 ? use(PaddedAdjacency<8>(graph, memory))
-                                           : use(AnyAdjacency(graph, memory));
+    return best_padding(graph, 4).cost < best_padding(graph, 8).cost * 7 / 8
+               ? use(AnyAdjacency(graph, memory))
+               : use(PaddedAdjacency<8>(graph, memory));
   });
 }
 

@@ -141,7 +141,24 @@ TEST(Rules, BoundingChainsEncloseEveryCopy) {
   }
 }
 
-/// Sums the lengths of the stretches between cuts that give plus.
+TEST(PaddedAdjacency, ShowsEachNeighborOnceAndPadsOnlyWhereThatIsCheap) {
+  const std::vector<std::pair<const char*, u32>> cases{
+      {"tree:3,3", 1}, {"bipartite:1x40", 1}, {"bipartite:9x14", 4}, {"gnp:6,0", 1}};
+  for (const auto& [family, least_chunks] : cases) {
+    Memory memory;
+    const Graph graph = load_graph(family);
+    const AnyAdjacency view(graph, memory);
+    for (u32 v = 0; v < view.vertices; ++v) {
+      std::vector<u32> expected(graph.neighbors(v).begin(), graph.neighbors(v).end());
+      expected.resize(std::size_t{4} * std::max((graph.degree(v) + 3) / 4, least_chunks),
+                      view.vertices);
+      std::vector<u32> shown;
+      for_each_neighbor(view, v, [&](u32 w) { shown.push_back(w); });
+      EXPECT_EQ(shown, expected) << family;
+    }
+  }
+}
+
 TEST(AliasTable, HasExactlyTheWeightsOfItsRow) {
   using matrix::Weight;
   std::mt19937_64 random(3);

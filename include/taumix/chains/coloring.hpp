@@ -103,16 +103,24 @@ struct Jerrum {
   /// min(1, P_Y / P_X), and otherwise draws from what is left of its own law.
   TAUMIX_HD u32 closest_color_in_y(u32 v, u32 x, const auto& cells, auto& more) const {
     u32 differences = 0;
-    for_each_neighbor(chain.graph, v, [&](u32 w) { differences |= cells[w].x ^ cells[w].y; });
+    for_each_neighbor(chain.graph, v, [&](u32 w) { differences += u32{!settled(cells[w])}; });
     if (differences == 0) return x;
+
+    // Y drops a color that it could keep with probability at most `doubts` / `least_free`, so a
+    // first coin with those odds spares most steps the census.
+    const bool could_keep = !chain.is_blocked(v, x, copy_y(cells));
+    const u32 least_free = chain.colors - chain.graph.degree(v);
+    const u32 doubts = std::min(differences, least_free);
+    if (could_keep && more.below(least_free) >= doubts) return x;
 
     const NeighborColors around(chain.graph.neighbors(v), cells);
     const Census blocked = around.census_below(chain.colors);
     const u32 free_in_both = chain.colors - blocked.both - blocked.only_x - blocked.only_y;
     const u32 free_in_x = free_in_both + blocked.only_y;
     const u32 free_in_y = free_in_both + blocked.only_x;
-    if (!chain.is_blocked(v, x, copy_y(cells)) &&
-        (free_in_x >= free_in_y || more.below(free_in_y) < free_in_x)) {
+    if (could_keep &&
+        (free_in_x >= free_in_y || !more.up_to(u64{free_in_y} * doubts - 1)
+                                        .at_most(u64{free_in_y - free_in_x} * least_free - 1))) {
       return x;
     }
 

@@ -18,9 +18,10 @@ struct EdgeMoves {
 
   TAUMIX_HD void apply(Move move, auto& occupied, auto /*more*/) const {
     const auto [u, v] = oriented(move);
+    const u32 at_u = occupied[u];
     const u32 blocked = rivals(u, v, occupied);
     const u32 kept = u32{!clears(move)};
-    occupied.set(u, static_cast<Cell>(kept & occupied[u] & blocked));
+    occupied.set(u, static_cast<Cell>(kept & at_u & blocked));
     occupied.set(v, static_cast<Cell>(kept & (occupied[v] | ~blocked)));
   }
 
@@ -32,11 +33,10 @@ struct EdgeMoves {
     return {choose(move.b == 2, edge.v, edge.u), choose(move.b == 2, edge.u, edge.v)};
   }
 
-  /// The OR of v's neighbors other than u.
-  TAUMIX_HD u32 rivals(u32 u, u32 v, const auto& occupied) const {
-    u32 bits = 0;
-    for_each_neighbor(graph, v, [&](u32 w) { bits |= occupied[w] * u32{w != u}; });
-    return bits;
+  /// The OR of v's neighbors other than u, whose cell it clears.
+  TAUMIX_HD u32 rivals(u32 u, u32 v, auto& occupied) const {
+    occupied.set(u, Cell{0});
+    return union_around(graph, v, occupied);
   }
 };
 
@@ -50,9 +50,10 @@ struct Bounding : trit::Cells {
 
   TAUMIX_HD void apply(Move move, auto& occupied, auto /*more*/) const {
     const auto [u, v] = chain.oriented(move);
+    const u32 at_u = occupied[u];
     const u32 blocked = chain.rivals(u, v, occupied);
     const u32 kept = choose(EdgeMoves::clears(move), trit::zero, trit::one);
-    occupied.set(u, static_cast<Cell>(kept & occupied[u] & blocked));
+    occupied.set(u, static_cast<Cell>(kept & at_u & blocked));
     occupied.set(v, static_cast<Cell>(kept & (occupied[v] | trit::negate(blocked))));
   }
 };

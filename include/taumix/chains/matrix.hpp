@@ -1,6 +1,7 @@
 // A chain given by its transition matrix, in sparse rows of integer weights that add up to 2^64.
 // The walk on a graph is one such. Copies that share a draw invert their rows' distribution
-// functions by bisection; a copy with a draw of its own uses an alias table of the same weights.
+// functions by bisection; a copy with a draw of its own uses an alias table of the same weights,
+// or on a graph picks a neighbor.
 #pragma once
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "taumix/adjacency.hpp"
 #include "taumix/identity.hpp"
 
 namespace taumix::matrix {
@@ -57,6 +59,17 @@ struct AliasRows {
     } else {
       return on_host.invert(row, u);
     }
+  }
+};
+
+struct WalkRows {
+  Adjacency graph;
+  u32 lazy;  // 1 to stay put half of the time
+
+  TAUMIX_HD u32 draw(u32 v, auto& more) const {
+    const Neighbors neighbors = graph.neighbors(v);
+    const u32 r = more.below(neighbors.count << lazy);
+    return choose((r & lazy) != 0, v, neighbors.first[r >> lazy]);
   }
 };
 
@@ -147,9 +160,10 @@ struct Pair {
   }
 };
 
+template <class Table>
 struct Independent {
   static constexpr u32 spare_blocks = 1;
-  AliasRows rows;
+  Table rows;
 
   TAUMIX_HD Both<u32> operator()(u32 x, u32 y, auto& more) const {
     return {rows.draw(x, more), rows.draw(y, more)};
@@ -175,7 +189,8 @@ struct Doeblin {
 
   TAUMIX_HD Both<u32> operator()(u32 x, u32 y, auto& more) const {
     const auto u = more.up_to(last_fraction);
-    if (!u.at_most(minima.lasts[minima.offsets[1] - 1])) return Independent{rest}(x, y, more);
+    if (!u.at_most(minima.lasts[minima.offsets[1] - 1]))
+      return Independent<AliasRows>{rest}(x, y, more);
     const u32 common = minima.invert(0, u);
     return {common, common};
   }
