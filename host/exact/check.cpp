@@ -83,6 +83,7 @@ class PairChecker {
           contraction.pair = {name(x), name(y)};
         }
       }
+      explorer_.require_work_to_finish((x + 1.0) / n_);
     }
     if (contraction.diameter != unreachable) result.contraction = contraction;
   }

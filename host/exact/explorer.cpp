@@ -33,7 +33,10 @@ TooLarge too_many_moves() {
 }  // namespace
 
 Explorer::Explorer(Program program, double work)
-    : program_(std::move(program)), b_law_(law_of_b(program_.draws)), work_left_(work) {}
+    : program_(std::move(program)),
+      b_law_(law_of_b(program_.draws)),
+      work_(work),
+      work_left_(work) {}
 
 u32 Explorer::add(const Program& start) {
   return intern(start.start, start.count_unsettled && start.unsettled == 0);
@@ -44,6 +47,11 @@ double Explorer::step_cost() const { return 100 + static_cast<double>(program_.s
 void Explorer::require_work_for(double states) const {
   const double moves = program_.draws.a_range * static_cast<double>(b_law_.size());
   if (states * moves * step_cost() > work_left_) throw too_many_moves();
+}
+
+void Explorer::require_work_to_finish(double fraction_done) const {
+  // What is left may be cheaper, so this ends only what is well out of reach.
+  if ((work_ - work_left_) / fraction_done > 1.5 * work_) throw too_many_moves();
 }
 
 u32 Explorer::intern(const std::vector<u64>& cells, bool met) {

@@ -36,6 +36,8 @@ class Explorer {
 
   /// Refuses at once if so many calls of `successors` would cost too much even without `more`.
   void require_work_for(double states) const;
+  /// The same, judging by the work so far.
+  void require_work_to_finish(double fraction_done) const;
 
  private:
   u32 intern(const std::vector<u64>& cells, bool met);
@@ -43,7 +45,7 @@ class Explorer {
 
   Program program_;
   std::vector<double> b_law_;
-  double work_left_;
+  double work_, work_left_;
   Script script_;
   std::string key_;
   std::unordered_map<std::string, u32> numbers_;

@@ -193,7 +193,7 @@ void draw_moves(const Decoder& decoder, Position first, u32 count, Moves& moves)
   decode_all(decoder, words.data(), first, count, moves);
 }
 
-const char* target_name() { return hwy::TargetName(HWY_TARGET); }
+std::int64_t target() { return HWY_TARGET; }
 
 }  // namespace
 }  // namespace taumix::cpu::HWY_NAMESPACE
@@ -205,7 +205,7 @@ namespace cpu {
 
 HWY_EXPORT(generate_words);
 HWY_EXPORT(draw_moves);
-HWY_EXPORT(target_name);
+HWY_EXPORT(target);
 
 void generate_words(u64 key, u64 pair, u64 first_block, u32 count, u32* words) {
   HWY_DYNAMIC_DISPATCH(generate_words)(key, pair, first_block, count, words);
@@ -215,13 +215,14 @@ void draw_moves(const Decoder& decoder, Position first, u32 count, Moves& moves)
   HWY_DYNAMIC_DISPATCH(draw_moves)(decoder, first, count, moves);
 }
 
-}  // namespace cpu
+// Better targets have lower numbers, and x86's come first.
+bool has_avx2() { return HWY_DYNAMIC_DISPATCH(target)() <= HWY_AVX2; }
 
-bool cpu::has_avx2() { return (hwy::SupportedTargets() & HWY_AVX2) != 0; }
+}  // namespace cpu
 
 std::string simd_target() {
   using namespace cpu;  // the macro takes no qualified name
-  return HWY_DYNAMIC_DISPATCH(target_name)();
+  return hwy::TargetName(HWY_DYNAMIC_DISPATCH(target)());
 }
 
 }  // namespace taumix
