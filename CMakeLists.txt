@@ -22,6 +22,8 @@ set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
+# libstdc++ 12 uses a function that it deprecates, in std::stable_sort.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-deprecated-declarations>)
 
 include(GNUInstallDirs)
 include(cmake/bundle.cmake)

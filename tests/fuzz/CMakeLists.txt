@@ -3,8 +3,7 @@ if(NOT CMAKE_CXX_COMPILER_ID MATCHES Clang)
 endif()
 
 set(sanitizers address,undefined -fno-sanitize-recover=all)
-target_compile_options(taumix_core PUBLIC -fsanitize=fuzzer-no-link,${sanitizers} -gline-tables-only -O1
-  -Wno-deprecated-declarations) # libstdc++ 12 uses a function that it deprecates
+target_compile_options(taumix_core PUBLIC -fsanitize=fuzzer-no-link,${sanitizers} -gline-tables-only -O1)
 target_compile_definitions(taumix_core PRIVATE _GLIBCXX_ASSERTIONS)
 
 foreach(target readers results)
