@@ -2,7 +2,7 @@
 // code of its own.
 #pragma once
 
-#include <cstring>
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -28,7 +28,7 @@ Program compile_for_enumeration(const R& rule, const std::vector<typename R::Cel
 
   const auto bytes = std::as_bytes(std::span(start));
   program.start.resize((bytes.size() + sizeof(u64) - 1) / sizeof(u64));
-  std::memcpy(program.start.data(), bytes.data(), bytes.size());
+  std::ranges::copy(bytes, std::as_writable_bytes(std::span(program.start)).begin());
 
   program.follow_script = [rule, count = program.cell_count](Move move, Script& script,
                                                              void* data) {

@@ -21,10 +21,7 @@ u32 rejected_leftovers(u64 range) { return static_cast<u32>(word_values % range)
 
 DecoderTables::DecoderTables(const Draws& draws) {
   const auto cut_count = static_cast<u32>(draws.cuts.size());
-  if (draws.a_range == 0 || draws.b_range == 0 || (cut_count > 0 && draws.b_range > 1) ||
-      !std::ranges::is_sorted(draws.cuts)) {
-    throw std::invalid_argument("Draws needs ranges of 1 or more, and ascending cuts or a b_range");
-  }
+  if (const char* fault = draws.fault()) throw std::invalid_argument(fault);
   const u64 b_outcomes = u64{draws.b_range} + cut_count;
   const bool shared = b_outcomes == 1 || draws.a_range * b_outcomes <= most_outcomes_in_a_word;
 

@@ -64,7 +64,7 @@ class Call {
                    const std::shared_ptr<const RawMatrix>& matrix) {
     stop_token = stop_.get_token();
     const Outputs outputs({take(options, "out"), take(options, "csv"), take(options, "plot"),
-                           take(options, "force").has_value()});
+                           take_flag(options, "force")});
     const auto request = [&] {
       Request made = to_request(chain, options);
       made.graph = graph;
@@ -207,5 +207,6 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param, moder
   module.def("make_graph", make_graph, nb::call_guard<nb::gil_scoped_release>());
   module.def("make_matrix", make_matrix, nb::call_guard<nb::gil_scoped_release>());
   module.def("load", load, nb::call_guard<nb::gil_scoped_release>());
+  module.def("from_json", from_json, nb::call_guard<nb::gil_scoped_release>());
   module.def("version", version);
 }

@@ -15,8 +15,8 @@ const auto& find_named(const auto& candidates, std::string_view name, std::strin
     if (candidate.name == name) return candidate;
     names.push_back(candidate.name);
   }
-  throw InputError(
-      fmt::format("{} must be one of {}; not {}", what, fmt::join(names, ", "), in_quotes(name)));
+  throw InputError(fmt::format("{} must be one of {}{}", what, fmt::join(names, ", "),
+                               name.empty() ? "" : "; not " + in_quotes(name)));
 }
 
 std::vector<ChainType>& registry() {

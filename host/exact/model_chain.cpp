@@ -33,6 +33,20 @@ void ModelChain::settle(std::string_view name, Parameters& parameters, Starts st
   }
 }
 
+void ModelChain::vet(std::string_view name, const Program& program, bool updates_cell_a) const {
+  if (const char* fault = program.draws.fault()) {
+    throw InputError(fmt::format("in the draws of {}, {}", name, fault));
+  }
+  if (updates_cell_a && program.draws.a_range > program.cell_count) {
+    throw InputError(fmt::format("{} updates cell move.a, with an a_range of {}, but has {} cells",
+                                 name, program.draws.a_range, program.cell_count));
+  }
+  if (program.count_unsettled && program.unsettled == 0 && starts_.from != starts_.to) {
+    throw InputError(fmt::format(
+        "all cells of {} are settled at its start, though the two starts differ", name));
+  }
+}
+
 State ModelChain::far_from(const State& state) const {
   return distance(state, starts_.from) > distance(state, starts_.to) ? starts_.from : starts_.to;
 }

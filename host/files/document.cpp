@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <fstream>
 #include <map>
+#include <sstream>
 
 #include "host/files/json_parts.hpp"
 #include "host/run/hasher.hpp"
@@ -48,12 +49,7 @@ std::string checksum_of(const Json& document) {
   return hex(hasher.value());
 }
 
-Json parse(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file || std::filesystem::is_directory(path)) {
-    throw InputError(fmt::format("cannot read {}: {}", path,
-                                 std::generic_category().message(file ? EISDIR : errno)));
-  }
+Json parse(std::istream& file, const std::string& path) {
   const auto is_shallow = [](int depth, Json::parse_event_t, Json&) {
     return depth <= deepest_nesting;
   };
@@ -121,8 +117,10 @@ Document read_document(const Json& json) {
   return read_check(json);
 }
 
-Document load(const std::string& path) {
-  const Json json = parse(path);
+namespace {
+
+Document read_checked(std::istream& file, const std::string& path) {
+  const Json json = parse(file, path);
   if (json.at("format") != result_format) {
     throw InputError(fmt::format(
         "{} is not in result format {}, which this taumix reads; is it from a newer one?", path,
@@ -141,6 +139,22 @@ Document load(const std::string& path) {
   } catch (const Json::exception& error) {
     throw damaged(error);
   }
+}
+
+}  // namespace
+
+Document load(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file || std::filesystem::is_directory(path)) {
+    throw InputError(fmt::format("cannot read {}: {}", path,
+                                 std::generic_category().message(file ? EISDIR : errno)));
+  }
+  return read_checked(file, path);
+}
+
+Document from_json(const std::string& text) {
+  std::istringstream stream(text);
+  return read_checked(stream, "the given text");
 }
 
 }  // namespace taumix

@@ -60,7 +60,11 @@ std::string_view doubt_about(const Fields& first, const EdgeLayout& layout) {
                             ? names_weights(third) || are_a_pair(first[layout.u], first[layout.v])
                             : numeric || is_number(third.substr(0, third.find(','))) ||
                                   third.starts_with(attributes_begin);
-  return is_clear ? "" : "cannot tell which columns hold the vertices";
+  if (is_clear) return {};
+  return first[0].empty() && first.size() > 4
+             ? "this may be an adjacency matrix, which taumix reads as Matrix Market, or else it "
+               "cannot tell which columns hold the vertices"
+             : "cannot tell which columns hold the vertices";
 }
 
 /// Whether the last columns are a square of numbers that is symmetric, all 0 and 1, or hollow.
@@ -163,8 +167,9 @@ EdgeLayout find_edge_layout(LineReader lines, bool certain) {
   layout.has_header = find_header(first, reader.next(), layout);
   if (const auto doubt = doubt_about(first, layout); !doubt.empty() && !certain) {
     throw at_first.error(
-        fmt::format("{}; head their columns source and target, and begin a title with #; {}", doubt,
-                    if_edge_list));
+        fmt::format("{}; head their columns source and target, quote names that have spaces, and "
+                    "begin a title with #; {}",
+                    doubt, if_edge_list));
   }
   layout.first_ends = {std::string(first[layout.u]), std::string(first[layout.v])};
   layout.skipped_rows += layout.has_header ? 1 : 0;

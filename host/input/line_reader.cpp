@@ -73,6 +73,8 @@ std::string source_name(const std::string& path) {
 
 LineReader::LineReader(const std::string& path) : path_(source_name(path)), text_(text_of(path)) {
   rewind();
+  if (!next()) throw InputError(path_ + " is empty");
+  rewind();
 }
 
 LineReader::LineReader(std::string name, std::string text)

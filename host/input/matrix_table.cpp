@@ -66,7 +66,8 @@ Shape shape_of(const Fields& first, const Fields& last, std::size_t rows) {
     return {.has_header = starts_with_text || counts_up ||
                           (has_entry_between(first, 1, INFINITY) && has_probability(last))};
   }
-  return {.has_header = is_text_after_corner(first), .has_index = is_text(last[0])};
+  return {.has_header = is_text_after_corner(first) && !has_probability(first),
+          .has_index = is_text(last[0])};
 }
 
 Shape find_shape(LineReader lines) {

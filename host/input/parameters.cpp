@@ -15,6 +15,16 @@ std::optional<std::string> take(Options& options, const std::string& name) {
   return node ? std::optional(std::move(node.mapped())) : std::nullopt;
 }
 
+bool take_flag(Options& options, const std::string& name) {
+  const auto text = take(options, name);
+  if (text && !text->empty()) {
+    throw InputError(
+        fmt::format("{} is on or off (in Python, True or False), and takes no value such as {}",
+                    dashed(name), in_quotes(*text)));
+  }
+  return text.has_value();
+}
+
 std::string dashed(std::string_view name) {
   return fmt::format("{}{}", name.size() == 1 ? "-" : "--", name);
 }
@@ -76,8 +86,10 @@ std::string Parameters::path(std::string_view name) {
 }
 
 bool Parameters::flag(std::string_view name) {
-  values_.emplace(name, given_.contains(name));
-  return given_.contains(name);
+  Options given = given_;
+  const bool is_on = take_flag(given, std::string(name));
+  values_.emplace(name, is_on);
+  return is_on;
 }
 
 std::shared_ptr<const Graph> Parameters::graph() {

@@ -7,6 +7,7 @@
 #include <cctype>
 #include <cmath>
 
+#include "host/input/matrix_sources.hpp"
 #include "host/output/numbers.hpp"
 
 namespace taumix {
@@ -123,7 +124,10 @@ u64 parse_integer(std::string_view what, std::string_view text, u64 least, u64 m
 }
 
 double parse_real(std::string_view what, std::string_view text, double above, double below) {
-  const auto value = to_real(trimmed(text));
+  auto value = to_real(trimmed(text));
+  if (!value && text.find(',') == std::string_view::npos) {
+    if (const auto fraction = to_entry(trimmed(text))) value = fraction->value;
+  }
   if (!value || *value <= above || *value >= below) {
     throw InputError(fmt::format("{} must be a number above {:g} and below {:g}, not {}", what,
                                  above, below, in_quotes(text)));

@@ -62,7 +62,7 @@ std::string in_quotes(std::string_view text);
 /// A whole number, also as 1e6. `what` names it in the error, and `why` explains its range.
 u64 parse_integer(std::string_view what, std::string_view text, u64 least, u64 most,
                   std::string_view why = {});
-/// Strictly between the limits.
+/// Strictly between the limits. It may be written as 1/4 or 25%.
 double parse_real(std::string_view what, std::string_view text, double above, double below);
 
 /// A path as messages name it.

@@ -19,7 +19,7 @@ std::string dropped_line(const Dropped& dropped) {
   if (dropped.repeats > 0) parts.push_back(counted(dropped.repeats, "repeated edge"));
   if (dropped.loops > 0) parts.push_back(counted(dropped.loops, "loop"));
   if (dropped.weights != Weights::None) parts.emplace_back("the edges' weights");
-  return parts.empty() ? "" : fmt::format("dropped from the file: {}\n", fmt::join(parts, ", "));
+  return parts.empty() ? "" : fmt::format("dropped from the input: {}\n", fmt::join(parts, ", "));
 }
 
 }  // namespace
@@ -73,8 +73,8 @@ std::string join_paragraphs(std::vector<std::string> paragraphs) {
 
 std::string steps_and_sweeps(u64 steps, const ChainSummary& chain) {
   if (!chain.has_sweeps) return counted(steps, "step");
-  return fmt::format("{} ({} sweeps)", counted(steps, "step"),
-                     rounded(static_cast<double>(steps) / chain.size));
+  const std::string sweeps = rounded(static_cast<double>(steps) / chain.size);
+  return fmt::format("{} ({} sweep{})", counted(steps, "step"), sweeps, sweeps == "1" ? "" : "s");
 }
 
 std::string_view scope_phrase(Scope scope) {

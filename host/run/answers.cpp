@@ -117,10 +117,29 @@ void explain_giving_up(const PilotReport& pilot, Result& result) {
   if (result.scope == Scope::AllStarts) suggest_alternatives(result);
 }
 
+/// One bound that is known to be wrong casts doubt on the others.
+void withhold_refuted_bounds(Result& result) {
+  const auto refuted = std::ranges::find_if(result.bounds, [](const Bound& bound) {
+    return bound.upper && bound.upper < std::max(bound.exact, bound.lower);
+  });
+  if (refuted == result.bounds.end()) return;
+  result.is_refuted = true;
+  result.shortfall = fmt::format(
+      "The runs would bound τ({}) by {}, which is below {}, so no upper bound is given. Either the "
+      "method is no certificate, which the command check can show on a small instance, or this "
+      "seed is among the {:g}% that the confidence allows for.",
+      refuted->eps, grouped(refuted->upper.value_or(0)),
+      refuted->upper < refuted->exact ? "its exact value" : "its lower bound",
+      100 * (1 - result.request.confidence));
+  result.suggestions.clear();
+  for (Bound& bound : result.bounds) bound.upper.reset();
+}
+
 void forget_conclusions(Result& result) {
   for (Bound& bound : result.bounds) {
     bound = {bound.eps, {}, {}, {}, bound.exact, {}, {}, std::move(bound.theorems)};
   }
+  result.is_refuted = false;
   result.shortfall.clear();
   result.suggestions.clear();
 }
@@ -164,8 +183,10 @@ void conclude(Result& result) {
   } else if (result.pilot) {
     explain_giving_up(*result.pilot, result);
   }
-  if (!result.lower) return;
-  for (Bound& bound : result.bounds) bound.lower = lower_bound_on(*result.lower, bound.eps);
+  if (result.lower) {
+    for (Bound& bound : result.bounds) bound.lower = lower_bound_on(*result.lower, bound.eps);
+  }
+  withhold_refuted_bounds(result);
 }
 
 }  // namespace taumix

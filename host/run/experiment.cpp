@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "host/exact/explorer.hpp"
 #include "host/exact/solver.hpp"
 #include "host/input/memory_limit.hpp"
 #include "host/input/starts.hpp"
@@ -280,13 +281,14 @@ void Experiment::add_exact_times() {
   ExactResult exact;
   try {
     solve_exactly(chain(), start, eps, threads_of(result_.request), cheap, exact);
-  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): whatever was found by then stands
+  } catch (const TooLarge&) {  // NOLINT(bugprone-empty-catch): whatever was found by then stands
   }
   if (exact.stationary.empty()) return;
   for (Bound& bound : result_.bounds) {
     const auto found = std::ranges::find(exact.bounds, bound.eps, &ExactBound::eps);
     if (found != exact.bounds.end() && !found->approximate) bound.exact = found->time;
   }
+  conclude(result_);
 }
 
 void Experiment::run(const Observer& observer) {

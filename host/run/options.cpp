@@ -67,9 +67,9 @@ Request to_request(std::string chain, Options options) {
   request.max_steps = integer("max-steps", 1, max_step_cap);
   request.max_sweeps = positive("max-sweeps", static_cast<double>(max_step_cap));
   request.seed = integer("seed", 0, std::numeric_limits<u64>::max()).value_or(request.seed);
-  request.lower = take("lower").has_value();
+  request.lower = take_flag(options, "lower");
   request.lag = integer("lag", 1, max_step_cap);
-  request.meeting_states = take("meeting-states").has_value();
+  request.meeting_states = take_flag(options, "meeting-states");
   request.shard = parse_shard(take("shard").value_or("0/1"));
   request.execution.backend =
       parse_choice("--backend", take("backend").value_or("auto"), Backend::Cpu, Backend::Cuda);

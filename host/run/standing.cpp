@@ -57,17 +57,17 @@ std::string what_is_missing(const Result& result) {
     return fmt::format("Shard {} is finished. For a bound, join all {} with taumix merge.",
                        name_of(request.shard), request.shard.count);
   }
+  const std::string shards = result.merged_from > 1 ? missing_shards(result) : "";
+  if (!is_planned(result)) return shards + "The runs have yet to be made, so there is no bound.";
   const u64 wanted = pairs_of(request.shard, request.pairs).size();
   std::string state = fmt::format("Only {} of {} are over", grouped(result.sample.pairs()),
                                   counted(wanted, "pair"));
-  if (!is_planned(result)) {
-    state = "The runs have yet to be made";
-  } else if (!result.max_steps || result.sample.pairs() == wanted) {
+  if (!result.max_steps || result.sample.pairs() == wanted) {
     state = "The runs for the lower bound are not all over";
   }
   return fmt::format(
-      "{}{}, and the runs that end first are the fast ones, so there is no bound yet.",
-      result.merged_from > 1 ? missing_shards(result) : "", state);
+      "{}{}, and the runs that end first are the fast ones, so there is no bound yet.", shards,
+      state);
 }
 
 }  // namespace taumix

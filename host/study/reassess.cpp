@@ -12,6 +12,7 @@ namespace taumix {
 namespace {
 
 void reassess_run(Result& result, const Options& options) {
+  if (result.is_refuted) throw InputError(result.shortfall);
   const Request wanted = to_request(result.request.chain, options);
   if (options.contains("eps")) result.request.eps = wanted.eps;
   if (options.contains("confidence")) result.request.confidence = wanted.confidence;

@@ -106,7 +106,8 @@ struct Result {
 
   Standing standing = Standing::Unfinished;
   std::vector<Bound> bounds;
-  std::string shortfall;  // why some ε has no answer; empty if all have one
+  bool is_refuted = false;  // an upper bound fell below the exact value or the lower bound
+  std::string shortfall;    // why some ε has no answer; empty if all have one
   std::vector<Suggestion> suggestions;
 };
 

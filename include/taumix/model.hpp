@@ -147,6 +147,12 @@ class Description final : public ModelChain {
 
   explicit Description(Parameters& parameters) : model_(parameters) {
     settle(M::name, parameters, model_.starts(), sizeof(Cell));
+    Memory host;
+    vet("the rule", one_copy(starts().from, host), SingleSite<RuleOf<M>>);
+    const auto vet_method = [&]<class D>(const D& declared) {
+      vet(declared.name, program(declared.name, {}, host), SingleSite<typename D::Type>);
+    };
+    std::apply([&](const auto&... declared) { (vet_method(declared), ...); }, M::methods);
   }
 
   std::vector<Theorem> theorems(double eps) const override {

@@ -24,6 +24,8 @@ class ModelChain : public Chain {
  protected:
   /// Once the model has read its parameters. Throws InputError if the starts are no states.
   void settle(std::string_view name, Parameters& parameters, Starts starts, u32 cell_bytes);
+  /// Throws InputError for a rule that would leave its cells, or a method that is over at once.
+  void vet(std::string_view name, const Program& program, bool updates_cell_a) const;
   const Starts& starts() const { return starts_; }
 
  private:

@@ -37,6 +37,7 @@ std::string to_json(const CheckResult& result);
 
 /// Throws InputError, also for a file that was cut short or edited.
 Document load(const std::string& path);
+Document from_json(const std::string& text);
 
 /// A run or a study for other --eps and --confidence, as typed. Theorems and exact values need the
 /// chain, so a new ε has none.

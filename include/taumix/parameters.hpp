@@ -21,6 +21,8 @@ using Options = std::map<std::string, std::string, std::less<>>;
 
 /// Removes an option, and returns its text if it was there.
 std::optional<std::string> take(Options& options, const std::string& name);
+/// The same for a flag. Throws InputError if it has a value, which might mean that it is off.
+bool take_flag(Options& options, const std::string& name);
 
 struct OptionInfo {
   std::string_view name;

@@ -1,6 +1,7 @@
 """Python's values as the library takes them. Other packages' types are known by their methods."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from numbers import Integral
 from typing import Any
@@ -20,7 +21,7 @@ def to_text(value: Any) -> str:
         return str(os.fspath(value))
     if isinstance(value, Iterable):
         return ",".join(map(to_text, value))
-    return str(value)
+    return str(int(value) if isinstance(value, bool | np.bool_) else value)
 
 
 def to_options(keywords: Mapping[str, Any]) -> dict[str, str]:
@@ -38,9 +39,19 @@ def to_sweeps(over: str | Iterable[str] | Mapping[str, Any]) -> list[str]:
     return [over] if isinstance(over, str) else list(over)
 
 
+def _require_clear(names: list[Any]) -> None:
+    spellings: dict[str, Any] = {}
+    for name in names:
+        if not isinstance(name, str) and str(name) in {"None", "nan", "<NA>", "NaT"}:
+            raise ValueError(f"an edge has the missing value {name} for a vertex")
+        if (other := spellings.setdefault(str(name), name)) is not name:
+            raise ValueError(f"{other!r} and {name!r} may be one vertex; give them one type")
+
+
 def _graph_of(nodes: Iterable[Any], edges: list[tuple[Any, Any, float]]) -> _core.Graph:
     """Numbered as in an edge list: whole numbers ascending, and other names in their own order."""
     names = list(nodes)
+    _require_clear(names)
     if all(isinstance(name, Integral) for name in names):
         names.sort()
     number = {name: i for i, name in enumerate(names)}
@@ -60,25 +71,42 @@ def _sparse_graph(matrix: Any) -> _core.Graph:
     rows.sum_duplicates()
     rows.eliminate_zeros()
     entries = rows.tocoo()
+    present = rows.astype(bool)
+    is_triangular = np.all(entries.row <= entries.col) or np.all(entries.row >= entries.col)
+    if not is_triangular and (present != present.T).nnz > 0:
+        raise ValueError(
+            "the graph's matrix is directed; pass matrix.maximum(matrix.T) if that is meant"
+        )
     is_symmetric = (rows != rows.T).nnz == 0
     kept = entries.row <= entries.col if is_symmetric else slice(None)
     ends = entries.row[kept].astype(np.uint32), entries.col[kept].astype(np.uint32)
     return _core.make_graph(matrix.shape[0], *ends, entries.data[kept].astype(np.float64), [])
 
 
+def _networkx_graph(graph: Any) -> _core.Graph:
+    if graph.is_directed():
+        raise ValueError("the graph is directed; pass graph.to_undirected() if that is meant")
+    edges = list(graph.edges(data="weight", default=1))
+    if graph.is_multigraph():  # parallel edges act as one of their total weight
+        totals: Counter[frozenset[Any]] = Counter()
+        for u, v, weight in edges:
+            totals[frozenset((u, v))] += weight
+        edges = [(u, v, totals[frozenset((u, v))]) for u, v, _ in edges]
+    return _graph_of(graph.nodes, edges)
+
+
 def to_graph(graph: Any) -> _core.Graph:
     if hasattr(graph, "tocoo"):
         return _sparse_graph(graph)
     if hasattr(graph, "is_directed"):
-        if graph.is_directed():
-            raise ValueError("the graph is directed; pass graph.to_undirected() if that is meant")
-        return _graph_of(graph.nodes, list(graph.edges(data="weight", default=1)))
+        return _networkx_graph(graph)
 
     edges = np.asarray(graph if hasattr(graph, "__array__") else list(graph))
     if edges.ndim != 2 or edges.shape[1] != 2 or edges.size == 0:
         raise ValueError(
             f"an array of edges must have two columns, not the shape {edges.shape}; "
-            "give an adjacency matrix as scipy.sparse.csr_array(matrix)"
+            "give an adjacency matrix as scipy.sparse.csr_array(matrix), and a table with weights "
+            "as networkx.from_pandas_edgelist(table, edge_attr=True)"
         )
     if edges.dtype.kind not in "iuf":
         return _graph_of(dict.fromkeys(edges.flat), [(u, v, 1) for u, v in edges])

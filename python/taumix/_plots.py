@@ -43,7 +43,7 @@ def _finish(ax: Any, data: dict[str, Any], quantity: str, log: bool) -> Any:
 def survival(
     data: dict[str, Any], times: ArrayLike, curve: ArrayLike, band: ArrayLike, ax: Any, log: bool
 ) -> Any:
-    if np.size(times) == 0:
+    if np.size(times) < 2 and data["shortfall"]:
         raise ValueError(data["shortfall"])
     ax = _axes(ax)
     (line,) = ax.step(times, curve, where="post", label=f"{data['method']}, scope {data['scope']}")
@@ -55,12 +55,16 @@ def survival(
 
 
 def distance(data: dict[str, Any], ax: Any, log: bool) -> Any:
+    if not data["curve"]["time"]:
+        raise ValueError(data["shortfall"])
     ax = _axes(ax)
     ax.plot(data["curve"]["time"], data["curve"]["d"], label="exact")
     return _finish(ax, data, "d(t)", log)
 
 
 def growth(data: dict[str, Any], fitted: Callable[[int, float], float | None], ax: Any) -> Any:
+    if all(point["mean"] is None for curve in data["curves"] for point in curve["means"]):
+        raise ValueError("no point has a mean coupling time; print the study to see why")
     ax = _axes(ax)
     by_size = any(len({point["size"] for point in curve["means"]}) > 1 for curve in data["curves"])
     for index, curve in enumerate(data["curves"]):

@@ -3,6 +3,7 @@
 import html
 import json
 import os
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -30,6 +31,15 @@ class Document:
     def __getitem__(self, key: str) -> Any:
         return self.data[key]
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.data)
+
+    def __getstate__(self) -> str:
+        return self._document.json()
+
+    def __setstate__(self, text: str) -> None:
+        self._document = _core.from_json(text)
+
     def __repr__(self) -> str:
         return self._document.text().decode(errors="replace").rstrip()
 
@@ -46,6 +56,8 @@ class Document:
         force: bool = False,
     ) -> None:
         """Write the files of `--out`, `--csv` and `--plot`. Only `force` replaces other work."""
+        if out is None and csv is None and plot is None:
+            raise ValueError("save needs a path: out, csv or plot")
         out, csv, plot = (None if path is None else os.fspath(path) for path in (out, csv, plot))
         self._document.write(out, csv, plot, force)
 

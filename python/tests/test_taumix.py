@@ -1,6 +1,7 @@
 """Run against the installed package, whose `taumix` command must be on the path."""
 
 import json
+import pickle
 import re
 import signal
 import subprocess
@@ -119,6 +120,13 @@ def test_every_kind_of_matrix_is_the_same_matrix():
         ("ising", {"beta": 1, "graph": nx.Graph()}, "vert"),
         ("ising", {"beta": 1, "graph": np.ones((3, 3))}, "two columns"),
         ("ising", {"beta": 1, "graph": [[0, 0.5]]}, "whole numbers"),
+        ("ising", {"beta": 1, "graph": pd.DataFrame([["a", "b"], ["b", None]])}, "missing value"),
+        ("ising", {"beta": 1, "graph": pd.DataFrame([[1, "2"], [2, "1"]])}, "may be one vertex"),
+        ("ising", {"beta": 1, "graph": scipy.sparse.csr_array(np.eye(3)[[1, 2, 0]])}, "directed"),
+        ("ising", {"beta": 1, "graph": nx.MultiGraph([(0, 1), (1, 0), (1, 2)])}, "--simplify"),
+        ("graph-walk", {"graph": "cycle:5", "lazy": 0}, "True or False"),
+        ("hypercube", {"n": 3, "lower": "False"}, "True or False"),
+        ("hypercube", {"n": 3, "out": "r.json", "force": 0}, "True or False"),
         ("matrix", {"matrix": [[0.9, 0.5], [0.1, 0.5]]}, "columns sum to 1"),
         ("matrix", {"matrix": [[np.nan, 1], [0, 1]]}, "row"),
         ("matrix", {"matrix": np.ones((2, 3)) / 3}, "square"),
@@ -159,6 +167,25 @@ def test_files_go_both_ways_and_other_work_is_left_alone():
         assert taumix.load(saved)["kind"] == json.loads(saved.read_text())["kind"]
     with pytest.raises(ValueError, match="cannot read"):
         taumix.load("nothing.json")
+
+
+def test_a_result_can_be_pickled_and_searched():
+    result = taumix.run("hypercube", n=3, from_=np.array([True, False, True]))
+    copy = pickle.loads(pickle.dumps(result))
+    assert (copy.data, repr(copy)) == (result.data, repr(result))
+    assert "bounds" in copy
+    assert copy["starts"]["from"] == [1, 0, 1]
+
+
+def test_there_is_no_picture_without_an_answer():
+    cold = {"graph": "torus:{L}x{L}", "beta": 2, "max_steps": 10, "pairs": 20}
+    for result, cause in (
+        (taumix.scale("ising", over="L=4,6", **cold), "no point has a mean"),
+        (taumix.run("ising", **cold | {"graph": "torus:8x8"}), "had not met"),
+        (taumix.exact("matrix", matrix=[[0, 1], [1, 0]]), "period 2"),
+    ):
+        with pytest.raises(ValueError, match=cause):
+            result.plot()
 
 
 def test_pictures_show_the_data():

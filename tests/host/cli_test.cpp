@@ -25,6 +25,13 @@ TEST_F(Cli, TextLeadsWithTheAnswer) {
   EXPECT_THAT(out, testing::ContainsRegex(R"(τ\(0.25\) ≤ 1[0-9],[0-9]+ steps .* 15,971)"));
 }
 
+TEST_F(Cli, ANumberMayBeAFractionOrAPercentage) {
+  const json result =
+      json::parse(shell("taumix run hypercube -n 4 --eps 1/8 --confidence 95% --json").out);
+  EXPECT_EQ(result["bounds"][0]["eps"], 0.125);
+  EXPECT_EQ(result["confidence"], 0.95);
+}
+
 TEST_F(Cli, JsonHasFormatOne) {
   const Outcome outcome = shell(
       "taumix run ising --graph torus:4x4 --beta -0.2 --pairs 2000 --seed 5 --max-steps 200 "

@@ -53,13 +53,52 @@ struct Modest : lattice_paths::Model {
   static constexpr std::tuple methods{coupling<Identity<HeatBath>>("identity", "")};
 };
 
+/// A coin is set at random; or else one of the mistakes that people make.
+struct Flip {
+  using Cell = u8;
+  u32 mistake;
+
+  Draws draws() const {
+    if (mistake == 1) return {.a_range = 0, .b_range = 2};
+    if (mistake == 2) return {.cuts = {2, 1}};
+    return {.a_range = mistake == 3 ? 2U : 1U, .b_range = mistake == 4 ? 3U : 2U};
+  }
+  static Cell update(Move move, const auto& /*cells*/, auto /*more*/) { return move.b; }
+};
+
+struct Flipped {
+  using Cell = u8;
+  Flip chain;
+
+  Draws draws() const { return chain.draws(); }
+  static bool settled(Cell unknown) { return unknown == 0; }
+  static Cell update(Move /*move*/, const auto& /*cells*/, auto /*more*/) { return 0; }
+  std::vector<Cell> start() const {
+    return {std::vector<Cell>(chain.mistake == 5 ? 0 : 1, chain.mistake == 6 ? 0 : 1)};
+  }
+};
+
+struct Coin {
+  static constexpr auto name = "coin";
+  static constexpr auto summary = "";
+  static constexpr auto example = "";
+  static constexpr std::array options{OptionInfo{"mistake", "M", ""}};
+  static constexpr std::tuple methods{bounding_chain<Flipped>("flipped", "")};
+  u32 mistake;
+
+  explicit Coin(Parameters& parameters) : mistake(parameters.integer("mistake", 0, 6)) {}
+  Flip rule(Memory& /*memory*/) const { return {mistake}; }
+  static Starts starts() { return {{0}, {1}}; }
+  static bool is_state(const State& state) { return state[0] < 2; }
+};
+
 /// The registry cannot forget, so each test has a process of its own.
 void with_own_chains(const std::function<void()>& test) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_EXIT(
       {
-        for (const ChainType& type :
-             {describe<lattice_paths::Model>("a"), describe<Claims>("b"), describe<Modest>("c")}) {
+        for (const ChainType& type : {describe<lattice_paths::Model>("a"), describe<Claims>("b"),
+                                      describe<Modest>("c"), describe<Coin>("d")}) {
           add_chain_type(type);
         }
         test();
@@ -106,6 +145,41 @@ TEST(OwnChain, OnlyADeclaredCertificateBoundsAndCheckTestsTheClaim) {
     EXPECT_FALSE(check(request("claims -n 3 --method touched")).passed());
     EXPECT_THAT(input_error_of([] { estimate(request("modest -n 1 --from 1,5,1")); }),
                 testing::HasSubstr("is_state"));
+  });
+}
+
+TEST(OwnChain, ABoundBelowTheExactValueOrTheLowerBoundIsWithheld) {
+  with_own_chains([] {
+    for (const bool by_lower_bound : {false, true}) {
+      Request false_claim = request("claims -n 4 --method touched");
+      false_claim.lower = by_lower_bound;
+      false_claim.exact_if_cheap = !by_lower_bound;
+      const Result result = estimate(false_claim);
+      EXPECT_THAT(result.bounds, testing::Each(testing::Field(&Bound::upper, std::nullopt)));
+      EXPECT_THAT(result.shortfall,
+                  testing::HasSubstr(by_lower_bound ? "its lower bound" : "its exact value"));
+      const Result loaded = std::get<Result>(from_json(to_json(result)));
+      EXPECT_EQ(input_error_of([&] { mixing_time(loaded, 0.1); }), result.shortfall);
+    }
+  });
+}
+
+TEST(OwnChain, MistakesAreNamed) {
+  with_own_chains([] {
+    const std::array complaints{"no error",
+                                "a_range and b_range must be 1 or more",
+                                "the cuts must ascend",
+                                "the rule updates cell move.a, with an a_range of 2",
+                                "the rule reaches '2', which is_state refuses",
+                                "flipped updates cell move.a, with an a_range of 1, but has 0",
+                                "all cells of flipped are settled at its start"};
+    for (u32 mistake = 0; mistake < complaints.size(); ++mistake) {
+      Request faulty = request(concat("coin --mistake ", mistake));
+      faulty.exact_if_cheap = true;
+      EXPECT_THAT(input_error_of([&] { estimate(faulty); }),
+                  testing::HasSubstr(complaints[mistake]));
+      EXPECT_THAT(input_error_of([&] { check(faulty); }), testing::HasSubstr(complaints[mistake]));
+    }
   });
 }
 

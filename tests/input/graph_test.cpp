@@ -199,6 +199,8 @@ TEST(GraphFiles, BadOnesNameTheLineAndTheCause) {
       {"a,\"b\nc\"\n", "line 1: a quote is not closed"},
       {"Ann,\nBo,Cy\n", "a title or half an edge"},
       {"Ann Lee Bo\nBo Cy Young\n", "which columns hold the vertices"},
+      {",Al,Bo,Cy,Di\nAl,0,1,0,0\nBo,1,0,1,0\nCy,0,1,0,1\nDi,0,0,1,0\n", "an adjacency matrix"},
+      {"(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}\n", "quote names that have spaces"},
       {"time,sender,reader\n5,1,2\n", "which columns hold the vertices"},
       {"Lender,Borrower\na,b\nb,c\n", "may be a header"},
       {"u v\nv w\nw u\n", "'u' is both a heading and a vertex"},

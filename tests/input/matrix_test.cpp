@@ -102,7 +102,9 @@ TEST_F(Matrix, BadFilesNameTheCause) {
       {"0.5,0.5\n1,0\n0,1\n", "3 rows of 2 entries"},
       {",a,b\na,1,0\nc,0,1\n", "the row labels are not the column labels"},
       {"from,to,p\n1,2,1\n2,1,0.5\n2,2,0.5\n", "a list of transitions"},
-      {"", "holds no matrix"}};
+      {"0.5,O.5\n0.2,0.8\n", "row 1 has 'O.5'"},
+      {"", "is empty"},
+      {"# nothing\n", "holds no matrix"}};
   for (const auto& entry : expected) {
     EXPECT_THAT(input_error_of([&] { estimate(with_rows(entry.first)); }), HasSubstr(entry.second))
         << entry.first;

@@ -20,6 +20,13 @@ struct Draws {
   /// `more`, so a CPU should prepare them in its vectors.
   u32 spare_blocks = 0;
   static constexpr u32 most_spare_blocks = 4;
+
+  /// Null if there is none.
+  const char* fault() const {
+    if (a_range == 0 || b_range == 0) return "a_range and b_range must be 1 or more";
+    if (!cuts.empty() && b_range > 1) return "there may be cuts or a b_range, but not both";
+    return std::ranges::is_sorted(cuts) ? nullptr : "the cuts must ascend";
+  }
 };
 
 /// The outcome of one step's draws.
