@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
-project(taumix VERSION 0.1.0 LANGUAGES CXX
+file(STRINGS pyproject.toml version REGEX "^version = ")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(taumix VERSION ${version} LANGUAGES CXX
   DESCRIPTION "Bounds on the mixing times of Markov chains, from coupled runs")
 
 option(TAUMIX_CUDA "Build the CUDA back end if nvcc is found" ON)

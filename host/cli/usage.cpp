@@ -1,6 +1,7 @@
 #include "host/cli/usage.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <vector>
 

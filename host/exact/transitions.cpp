@@ -1,6 +1,7 @@
 #include "taumix/transitions.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <boost/graph/compressed_sparse_row_graph.hpp>

@@ -1,5 +1,6 @@
 // What every result file has around its contents.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>

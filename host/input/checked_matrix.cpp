@@ -1,6 +1,7 @@
 #include "host/input/checked_matrix.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "taumix/parameters.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <limits>
@@ -73,7 +74,8 @@ std::string Parameters::choice(std::string_view name,
                                std::initializer_list<std::string_view> allowed) {
   std::string value = text(name);
   if (std::ranges::find(allowed, value) == allowed.end()) {
-    throw InputError(fmt::format("{} must be {}, not {}", dashed(name), fmt::join(allowed, " or "),
+    throw InputError(fmt::format("{} must be {}, not {}", dashed(name),
+                                 fmt::join(allowed.begin(), allowed.end(), " or "),
                                  in_quotes(value)));
   }
   values_.emplace(name, value);

@@ -1,5 +1,6 @@
 // The result on one screen, in paragraphs, with the answer first.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "host/output/text_parts.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "host/run/methods.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

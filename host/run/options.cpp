@@ -1,5 +1,6 @@
 // A request as the text of its options, which the command line, studies, files and ranks all use.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <limits>
 #include <utility>

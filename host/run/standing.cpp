@@ -1,6 +1,7 @@
 #include "host/run/standing.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "host/output/names.hpp"
 #include "host/output/numbers.hpp"
