@@ -14,6 +14,8 @@ option(TAUMIX_BENCH "Build the benchmark" ${PROJECT_IS_TOP_LEVEL})
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The type of build" FORCE)
 endif()
+# Within a project that has no build type, the chains would otherwise step tens of times slower.
+add_compile_options($<$<CONFIG:>:-O3>)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)

@@ -116,7 +116,7 @@ def test_a_mistake_in_a_header_is_one_short_error(right, wrong, advice):
     ],
     ids=["add_subdirectory", "FetchContent"],
 )
-def test_as_a_subproject_it_builds_no_tests(adding):
+def test_as_a_subproject_it_is_optimized_and_builds_no_tests(adding):
     shutil.copytree(EXAMPLE, ".", dirs_exist_ok=True)
     project = Path("CMakeLists.txt")
     project.write_text(project.read_text().replace("find_package(taumix REQUIRED)", adding))
@@ -125,3 +125,4 @@ def test_as_a_subproject_it_builds_no_tests(adding):
     assert "paths_main.cpp" in commands
     assert "tests" not in commands.replace(str(Path.cwd()), "")
     assert "bench" not in commands
+    assert all(" -O" in line for line in commands.splitlines() if " -c " in line)
