@@ -23,8 +23,8 @@ macro(taumix_enable_cuda)
     find_package(CUDAToolkit REQUIRED)
     set(TAUMIX_HAS_CUDA ON)
 
-    # Rules use the constexpr members of std::array and std::min.
-    set(taumix_cuda_flags " --expt-relaxed-constexpr")
+    # Rules use the constexpr members of std::array and std::min. Kernels are most of the program.
+    set(taumix_cuda_flags " --expt-relaxed-constexpr -Xfatbin=-compress-all")
     # By default, one PTX is assembled for three generations of card and kept for newer ones. That is
     # several times quicker to build than a PTX for each, which is all that CMake can ask for.
     if(NOT CMAKE_CUDA_ARCHITECTURES)
