@@ -115,9 +115,9 @@ def graph_options(chain: str, method: str, graph: GraphFacts) -> list[str] | Non
             return ["--size", str(max(2, graph.vertices // (4 * (degree + 1))))]
         case "ising":
             branching = max(graph.mean_degree, math.sqrt(degree))
-            return ["--beta", f"{0.3 if degree <= 4 else 0.8 / branching:.3g}"]
+            return ["--beta", f"{0.3 if degree <= 4 else 0.8 / branching:.3g}", "--simplify"]
         case "graph-walk":
-            return ["--lazy"]
+            return ["--lazy", "--simplify"]
     return []
 
 

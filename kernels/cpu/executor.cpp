@@ -27,10 +27,22 @@ namespace {
 constexpr u64 portion_steps = 16'384;
 
 /// Keeps what different threads write out of each other's cache lines and prefetches.
-constexpr std::size_t separation = 128;
+constexpr std::size_t separation = 4096;
+
+/// An array with that much room on both sides.
+template <class T>
+class Secluded {
+ public:
+  void resize(std::size_t size) { storage_.resize(size + 2 * margin); }
+  T* data() { return storage_.data() + margin; }
+
+ private:
+  static constexpr std::size_t margin = separation / sizeof(T);
+  std::vector<T> storage_;
+};
 
 struct alignas(separation) Worker {
-  std::vector<u64> state;
+  Secluded<u64> state;
   Slot slot{};
   Moves moves;
   bool busy = false;
@@ -39,7 +51,7 @@ struct alignas(separation) Worker {
   std::array<u64, 1024> count_early{};  // for short runs a map would cost more than their steps
   std::unordered_map<u64, u64> count_at_time;
   std::vector<PairRange> censored;
-  std::vector<u32> observed;  // by the pair in flight; counted once it is over
+  Secluded<u32> observed;  // by the pair in flight; counted once it is over
   std::vector<u64> observations;
 };
 
@@ -55,10 +67,10 @@ class ThreadExecutor final : public Executor {
         workers_(
             std::min<u64>(execution.threads != 0 ? execution.threads : allowed_threads(), pairs)) {
     for (Worker& worker : workers_) {
-      worker.state.resize(program.start.size() + separation / sizeof(u64));
+      worker.state.resize(program.start.size());
       worker.moves.prepared_words =
           4 * std::min(program.draws.spare_blocks, Draws::most_spare_blocks);
-      worker.observed.resize(schedule_.size() + separation / sizeof(u32));
+      worker.observed.resize(schedule_.size());
       worker.observations.resize(job.observation_count());
     }
   }
@@ -173,7 +185,7 @@ class ThreadExecutor final : public Executor {
       if (first >= tickets_.count) return false;
       worker.claimed = {first, std::min(first + wanted, tickets_.count)};
     }
-    std::ranges::copy(program_.start, worker.state.begin());
+    std::ranges::copy(program_.start, worker.state.data());
     worker.slot = {.at = {job_.lag > 0 ? derived_key(job_.seed, Purpose::Lag) : job_.seed,
                           tickets_.pair_of(worker.claimed.begin++), 0},
                    .cells = worker.state.data(),
@@ -197,8 +209,9 @@ class ThreadExecutor final : public Executor {
       worker.censored.push_back({at.pair, at.pair + 1});
     }
     if (job_.bins > 0) {
-      for (std::size_t i = 0; &worker.observed[i] != worker.slot.observed; ++i) {
-        ++worker.observations[i * job_.bins + worker.observed[i]];
+      const u32* observed = worker.observed.data();
+      for (std::size_t i = 0; observed + i != worker.slot.observed; ++i) {
+        ++worker.observations[i * job_.bins + observed[i]];
       }
     }
     worker.busy = false;

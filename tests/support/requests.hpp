@@ -20,7 +20,8 @@ inline Request request(const std::string& line) {
   for (std::string name; words >> name;) {
     name.erase(0, name.find_first_not_of('-'));
     std::string value;
-    if (name != "lazy" && name != "normalize" && name != "transpose") words >> value;
+    if (name != "lazy" && name != "simplify" && name != "normalize" && name != "transpose")
+      words >> value;
     if (name == "method") {
       parsed.method = value;
     } else if (name == "from") {
