@@ -40,7 +40,7 @@ SIZES = {
 }
 TORI = ["torus:16x16", "torus:64x64", "torus:256x256"]
 RANDOM_REGULAR = ["regular:256,4", "regular:4096,4", "regular:65536,4"]
-MILLION = ["torus:1000x1000", "regular:1000000,4"]
+MILLION = ["torus:1000x1000", "torus:100x100x100", "regular:1000000,4"]
 
 EXECUTORS = "thread", "block"
 FASTEST_PEER = "fastest peer"

@@ -6,10 +6,10 @@
 #include <numeric>
 
 #include "host/input/graph_sources.hpp"
-#include "host/input/huge_pages.hpp"
 #include "host/input/memory_limit.hpp"
 #include "host/output/numbers.hpp"
 #include "taumix/error.hpp"
+#include "taumix/huge_pages.hpp"
 
 namespace taumix {
 namespace {

@@ -8,9 +8,9 @@
 #include <mutex>
 #include <system_error>
 
-#include "host/input/huge_pages.hpp"
 #include "host/input/memory_limit.hpp"
 #include "host/input/text.hpp"
+#include "taumix/huge_pages.hpp"
 
 namespace taumix {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/input/huge_pages.hpp"
 #include "host/input/memory_limit.hpp"
+#include "taumix/huge_pages.hpp"
 
 namespace taumix {
 namespace {

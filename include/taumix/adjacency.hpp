@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "taumix/graph.hpp"
+#include "taumix/huge_pages.hpp"
 #include "taumix/memory.hpp"
 #include "taumix/portable.hpp"
 
@@ -25,7 +26,7 @@ struct Neighbors {
 };
 
 template <u32 Width>
-struct alignas(std::gcd(4 * Width, 16)) Chunk {
+struct alignas(std::gcd(4 * Width, 32)) Chunk {
   std::array<u32, Width> vertices;
 
   /// Loads are scarcer than shifts: a GPU fetches four vertices at once, and a CPU two.
@@ -75,7 +76,12 @@ struct Adjacency {
     for (const u32 w : neighbors(v)) visit(std::array<u32, 1>{w});
   }
 
+  /// What v's number leads to, and then what that leads to.
   void prefetch(u32 v) const { __builtin_prefetch(offsets + v); }
+  void prefetch_further(u32 v) const {
+    __builtin_prefetch(table + offsets[v]);
+    __builtin_prefetch(table + offsets[v + 1]);
+  }
 };
 
 /// A regular graph.
@@ -96,7 +102,11 @@ struct RegularAdjacency {
   TAUMIX_HD Neighbors neighbors(u32 v) const { return {chunks[v].vertices.data(), Degree}; }
   TAUMIX_HD void for_each_chunk(u32 v, const auto& visit) const { chunks[v].show_to(visit); }
 
-  void prefetch(u32 v) const { __builtin_prefetch(chunks + v); }
+  void prefetch(u32 v) const {
+    __builtin_prefetch(chunks + v);
+    if (Degree % 4 != 0) __builtin_prefetch(&chunks[v].vertices.back());  // it may span two lines
+  }
+  static void prefetch_further(u32 /*v*/) {}
 };
 
 /// The number of chunks to which every vertex's are filled up, so that reading all costs least.
@@ -116,18 +126,24 @@ struct PaddedAdjacency : Adjacency {
 
   PaddedAdjacency(const Graph& graph, Memory& memory) : Adjacency(graph, memory) {
     const u32 least_chunks = best_padding(graph, Width).chunks;
+    std::vector<u32> seconds;
+    reserve_in_huge_pages(seconds, vertices + 1);
+    seconds.push_back(vertices);
+    for (u32 v = 0; v < vertices; ++v) {
+      const u32 own_chunks = std::max((graph.degree(v) + Width - 1) / Width, least_chunks);
+      seconds.push_back(seconds[v] + own_chunks - 1);
+    }
+
     Chunk<Width> empty;
     empty.vertices.fill(vertices);
-    std::vector<Chunk<Width>> filled(vertices, empty);
-    std::vector<u32> seconds(vertices + 1, vertices);
+    std::vector<Chunk<Width>> filled;
+    reserve_in_huge_pages(filled, seconds.back());
+    filled.resize(seconds.back(), empty);
     for (u32 v = 0; v < vertices; ++v) {
       for (u32 i = 0; const u32 w : graph.neighbors(v)) {
-        if (i > 0 && i % Width == 0) filled.push_back(empty);
-        (i < Width ? filled[v] : filled.back()).vertices[i % Width] = w;
+        filled[i < Width ? v : seconds[v] + i / Width - 1].vertices[i % Width] = w;
         ++i;
       }
-      seconds[v + 1] = std::max(static_cast<u32>(filled.size()), seconds[v] + least_chunks - 1);
-      filled.resize(seconds[v + 1], empty);
     }
     chunks = memory.place(std::move(filled));
     second_chunks = memory.place(std::move(seconds));
@@ -144,6 +160,10 @@ struct PaddedAdjacency : Adjacency {
     __builtin_prefetch(offsets + v);
     __builtin_prefetch(second_chunks + v);
     __builtin_prefetch(chunks + v);
+  }
+  void prefetch_further(u32 v) const {
+    __builtin_prefetch(chunks + second_chunks[v]);
+    __builtin_prefetch(chunks + second_chunks[v + 1] - 1);
   }
   // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 };

@@ -65,6 +65,7 @@ template <Local R>
 void look_ahead(const R& rule, const typename R::Cell* cells, u32 cell_count, const u32* vertices) {
   const auto& graph = rule.neighborhoods();
   graph.prefetch(vertices[Moves::lookahead]);
+  graph.prefetch_further(vertices[Moves::lookahead * 3 / 4]);
   if (cell_count * sizeof(*cells) <= most_cached_bytes) return;
   const u32 v = vertices[Moves::lookahead / 2];
   __builtin_prefetch(cells + v);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <barrier>
+#include <boost/align/aligned_allocator.hpp>
 #include <cstring>
 #include <deque>
 #include <map>
@@ -44,8 +45,11 @@ constexpr std::size_t default_shared_limit = std::size_t{48} * 1024;
 std::recursive_mutex turn;
 thread_local int own_device = 0;
 
+/// Aligned as cudaMalloc's is.
+using Storage = std::vector<unsigned char, boost::alignment::aligned_allocator<unsigned char, 256>>;
+
 struct Device {
-  std::map<const void*, std::vector<unsigned char>> allocations;
+  std::map<const void*, Storage> allocations;
   std::map<const void*, std::size_t> opted_shared_limits;
 };
 
@@ -210,7 +214,7 @@ cudaError_t cudaMalloc(void** pointer, std::size_t bytes) {
   if (const cudaError_t status = count_call(); status != cudaSuccess) return status;
   if (fake_gpu().allocated + bytes > fake_gpu().memory) return cudaErrorMemoryAllocation;
   fake_gpu().allocated += bytes;
-  std::vector<unsigned char> storage(bytes + guard_bytes, rubbish);
+  Storage storage(bytes + guard_bytes, rubbish);
   *pointer = storage.data();
   device().allocations[*pointer] = std::move(storage);
   return cudaSuccess;

@@ -7,8 +7,8 @@
 
 namespace taumix {
 
-/// Reserves room in a vector or string. Page faults and TLB misses would otherwise take a
-/// fifth of the time to read a large graph.
+/// Reserves room in a vector or string. Page faults and TLB misses would otherwise take much of
+/// the time to read a large graph, and to step on it.
 void reserve_in_huge_pages(auto& container, std::size_t count) {
   container.reserve(count);
 #ifdef MADV_HUGEPAGE
