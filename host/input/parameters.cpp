@@ -10,6 +10,18 @@
 #include "host/input/text.hpp"
 
 namespace taumix {
+namespace {
+
+bool is_on(const Options& options, std::string_view flag) {
+  const auto given = options.find(flag);
+  if (given == options.end()) return false;
+  if (given->second.empty()) return true;
+  throw InputError(
+      fmt::format("{} is on or off (in Python, True or False), and takes no value such as {}",
+                  dashed(flag), in_quotes(given->second)));
+}
+
+}  // namespace
 
 std::optional<std::string> take(Options& options, const std::string& name) {
   auto node = options.extract(name);
@@ -17,13 +29,9 @@ std::optional<std::string> take(Options& options, const std::string& name) {
 }
 
 bool take_flag(Options& options, const std::string& name) {
-  const auto text = take(options, name);
-  if (text && !text->empty()) {
-    throw InputError(
-        fmt::format("{} is on or off (in Python, True or False), and takes no value such as {}",
-                    dashed(name), in_quotes(*text)));
-  }
-  return text.has_value();
+  const bool was_on = is_on(options, name);
+  options.erase(name);
+  return was_on;
 }
 
 std::string dashed(std::string_view name) {
@@ -88,10 +96,9 @@ std::string Parameters::path(std::string_view name) {
 }
 
 bool Parameters::flag(std::string_view name) {
-  Options given = given_;
-  const bool is_on = take_flag(given, std::string(name));
-  values_.emplace(name, is_on);
-  return is_on;
+  const bool value = is_on(given_, name);
+  values_.emplace(name, value);
+  return value;
 }
 
 std::shared_ptr<const Graph> Parameters::graph() {
