@@ -63,7 +63,7 @@ target_compile_features(taumix_headers INTERFACE cxx_std_20)
 add_library(taumix_core OBJECT host/exact/dense.cpp kernels/cpu/moves.cpp)
 taumix_add_bundle(taumix_core kernels kernels/*.cpp kernels/cpu/executor.cpp)
 taumix_add_bundle(taumix_core chain_parts host/chains/coloring_one_hot.cpp host/chains/common.cpp
-  host/chains/laws.cpp host/chains/lookup.cpp host/chains/weights.cpp)
+  host/chains/fixed_size_sets.cpp host/chains/laws.cpp host/chains/lookup.cpp host/chains/weights.cpp)
 taumix_add_bundle(taumix_core input host/input/*.cpp)
 taumix_add_bundle(taumix_core exact host/exact/*.cpp EXCEPT host/exact/dense.cpp)
 taumix_add_bundle(taumix_core statistics host/statistics/*.cpp COLD)

@@ -19,6 +19,12 @@ double Script::estimated_paths() const {
   return paths;
 }
 
+double Script::fewest_paths() const {
+  double paths = 1;
+  for (const Draw& draw : draws_) paths *= draw.outcomes;
+  return paths;
+}
+
 u32 Script::choose(u32 options) {
   if (depth_ == path_.size()) path_.push_back({0, options});
   return path_[depth_++].taken;
@@ -37,7 +43,7 @@ u32 Script::below(std::size_t index, u32 range, bool is_retry) {
   probability_ /= options;
   std::ranges::sort(tried);
   for (const u64 earlier : tried) value += u32{earlier <= value};
-  draws_.push_back({value, value, is_retry});
+  draws_.push_back({value, value, is_retry, is_retry ? 1 : range});
   return value;
 }
 
@@ -53,6 +59,7 @@ bool Script::at_most(std::size_t index, u64 limit) {
   const auto width = [&] { return static_cast<double>(draw.most - draw.least) + 1; };
   const double before = width();
   const bool outcome = choose(2) == 0;
+  ++draw.outcomes;
   if (outcome) {
     draw.most = limit;
   } else {

@@ -39,12 +39,10 @@ std::string IndependentSetChain::fault_in(const State& state) const {
 }
 
 std::optional<std::vector<State>> IndependentSetChain::all_states(u32 limit) const {
-  return enumerate_states(size(), 2, limit,
-                          [&](const State& set, u32 v) { return set[v] == 0 || is_free(set, v); });
-}
-
-bool IndependentSetChain::is_free(const State& set, u32 v) const {
-  return std::ranges::none_of(graph()->neighbors(v), [&](u32 w) { return w < v && set[w] == 1; });
+  return enumerate_states(size(), 2, limit, [&](const State& set, u32 v) {
+    return set[v] == 0 ||
+           std::ranges::none_of(graph()->neighbors(v), [&](u32 w) { return w < v && set[w] == 1; });
+  });
 }
 
 u32 IndependentSetChain::grow(State& set, u32 limit, const State& other, u32 wanted) const {
@@ -116,11 +114,10 @@ std::optional<std::vector<State>> enumerate_states(u32 length, u32 values, u32 l
                                                    const Admits& admits) {
   // Each site of these chains can change, so there are at least as many states as sites.
   if (values > 1 && length > limit) return std::nullopt;
-  u64 work_left = u64{4} * limit * limit + length + values;
 
   std::vector<State> states;
   State state(length);
-  for (u32 position = 0; states.size() <= limit && work_left > 0; --work_left) {
+  for (u32 position = 0; states.size() <= limit;) {
     if (state[position] == values) {
       if (position == 0) return states;
       state[position--] = 0;

@@ -40,9 +40,6 @@ class IndependentSetChain : public GraphChain {
   std::optional<std::vector<State>> all_states(u32 limit) const override;
 
  protected:
-  /// Whether no neighbor before v is in the set.
-  bool is_free(const State& set, u32 v) const;
-
   /// Adds vertices to `set` while it has fewer than `limit`, those of low degree first, and only
   /// those that have the value `wanted` in `other`. Returns its size.
   u32 grow(State& set, u32 limit, const State& other, u32 wanted) const;
@@ -88,7 +85,7 @@ void require_simple(Parameters& parameters, bool loops_matter);
 using Admits = std::function<bool(const State&, u32 position)>;
 
 /// The admitted lists of values below `values`, in ascending order; none if there are more than
-/// `limit`, or if they are hard to find.
+/// `limit`. Every admitted beginning must lead to a state, so that the search has no dead ends.
 std::optional<std::vector<State>> enumerate_states(u32 length, u32 values, u32 limit,
                                                    const Admits& admits = {});
 

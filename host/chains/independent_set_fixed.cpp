@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "host/chains/common.hpp"
+#include "host/chains/fixed_size_sets.hpp"
 #include "kernels/compile_probe.hpp"
 #include "taumix/error.hpp"
 
@@ -34,11 +35,7 @@ class Description final : public IndependentSetChain {
   }
 
   std::optional<std::vector<State>> all_states(u32 limit) const override {
-    std::vector<u32> members_before(size() + 1);
-    return enumerate_states(size(), 2, limit, [&](const State& set, u32 v) {
-      const u32 members = members_before[v + 1] = members_before[v] + set[v];
-      return members <= k_ && members + (size() - 1 - v) >= k_ && (set[v] == 0 || is_free(set, v));
-    });
+    return independent_sets_of_size(*graph(), k_, limit);
   }
 
   /// The size of X∖Y.

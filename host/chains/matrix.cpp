@@ -59,12 +59,10 @@ double MatrixChain::geometric_time(double chance, double complement, double eps)
 }
 
 std::vector<Theorem> MatrixChain::theorems(double eps) const {
-  // Rounding may have raised each minimum by half a unit, which matters only where m is tiny.
-  const Weight rounding = size();
-  if (overlap_.total <= rounding) return {};
-  const double complement = to_probability((Weight{1} << 64) - overlap_.total);
+  const auto [common, rest] = minorization_of(transitions_);
+  if (common == 0) return {};
   return {{"Doeblin's bound", "ln ε/ln(1−m), m the sum of the column minima",
-           geometric_time(to_probability(overlap_.total - rounding), complement, eps)}};
+           geometric_time(common, rest, eps)}};
 }
 
 std::string MatrixChain::defect() const {

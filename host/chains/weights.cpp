@@ -124,6 +124,30 @@ Overlap overlap_of(const WeightTable& table, u32 states) {
   return overlap;
 }
 
+Minorization minorization_of(const Transitions& transitions) {
+  const u32 states = transitions.size();
+  std::vector<u32> rows(states);
+  std::vector<double> minima(states, 1);
+  for (u32 x = 0; x < states; ++x) {
+    for (const auto& [y, probability] : transitions.row(x)) {
+      ++rows[y];
+      minima[y] = std::min(minima[y], probability);
+    }
+  }
+
+  Minorization parts;
+  for (u32 y = 0; y < states; ++y) {
+    if (rows[y] < states) minima[y] = 0;
+    parts.common += minima[y];
+  }
+  for (u32 x = 0; x < states; ++x) {
+    double rest = 0;
+    for (const auto& [y, probability] : transitions.row(x)) rest += probability - minima[y];
+    parts.rest = std::max(parts.rest, rest);
+  }
+  return parts;
+}
+
 std::vector<double> slow_direction(const Transitions& transitions) {
   // The distance from a remote state is nearly right where iteration is slow, as on a long path.
   const u32 states = transitions.size();

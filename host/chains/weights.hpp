@@ -79,6 +79,14 @@ struct Overlap {
 
 Overlap overlap_of(const WeightTable& table, u32 states);
 
+/// The sum of the column minima, and the most that a row has besides. Both come from the matrix as
+/// given, and neither from the other, so that each keeps its precision where it is tiny.
+struct Minorization {
+  double common = 0, rest = 0;
+};
+
+Minorization minorization_of(const Transitions& transitions);
+
 /// The slowest direction that a short power iteration finds, as a value for each state.
 std::vector<double> slow_direction(const Transitions& transitions);
 

@@ -24,7 +24,8 @@ constexpr u32 most_survival_steps = 2000;
 using Distances = std::vector<std::vector<u32>>;
 
 Distances distances_in(Metric metric, const Chain& chain, const EnumeratedChain& enumerated) {
-  const auto& [states, transitions] = enumerated;
+  const std::vector<State>& states = enumerated.states;
+  const Transitions& transitions = enumerated.transitions;
   Distances distances(states.size());
   if (metric == Metric::Hamming) {
     for (std::size_t x = 0; x < states.size(); ++x) {
@@ -120,10 +121,13 @@ class PairChecker {
   Explorer explorer_;
 };
 
-std::optional<u64> path_coupling_bound(const Contraction& contraction, double eps) {
+/// Under the model itself each copy may go anywhere with a chance of `step_rounding`.
+std::optional<u64> path_coupling_bound(const Contraction& contraction, double step_rounding,
+                                       double eps) {
   if (contraction.diameter == 0) return 0;
-  if (contraction.beta == 0) return 1;
-  const double beta = contraction.beta * (1 + 2 * rounding);
+  const double beta =
+      contraction.beta * (1 + 2 * rounding) + 2 * step_rounding * contraction.diameter;
+  if (beta == 0) return 1;
   if (beta >= 1) return std::nullopt;
   return whole_steps((std::log(eps) - std::log(contraction.diameter)) / std::log(beta));
 }
@@ -177,8 +181,9 @@ CheckResult check(const Chain& chain, const MethodInfo& method, const Request& r
         .run(distances_in(metric, chain, enumerated), metric, result);
   }
   for (const double eps : eps_of(request)) {
-    result.bounds.push_back(
-        {eps, result.contraction ? path_coupling_bound(*result.contraction, eps) : std::nullopt});
+    result.bounds.push_back({eps, result.contraction ? path_coupling_bound(*result.contraction,
+                                                                           enumerated.rounding, eps)
+                                                     : std::nullopt});
   }
   if (method.is_certificate()) {
     result.domination =

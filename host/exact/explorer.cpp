@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <stdexcept>
@@ -14,16 +15,50 @@ namespace taumix {
 namespace {
 
 constexpr std::size_t most_bytes = std::size_t{2} << 30;
+constexpr double choice_cost = 20;
 
-std::vector<double> law_of_b(const Draws& draws) {
+bool uses_unrounded(const Draws& draws, Cuts cuts) {
+  return cuts == Cuts::Unrounded && draws.unrounded_cuts.size() == draws.cuts.size();
+}
+
+/// Each face is a difference of the rarer sides, so that a tiny one keeps its precision.
+std::vector<double> law_between(std::vector<CutSides> cuts) {
+  for (CutSides& cut : cuts) {
+    cut = {std::max(cut.below, least_probability), std::max(cut.above, least_probability)};
+  }
+  cuts.push_back({1, 0});
   std::vector<double> law;
-  if (draws.cuts.empty()) law.assign(draws.b_range, 1.0 / draws.b_range);
+  for (CutSides previous{0, 1}; const CutSides& cut : cuts) {
+    const double face = cut.below <= 0.5 ? cut.below - previous.below : previous.above - cut.above;
+    law.push_back(std::max(face, 0.0));
+    previous = cut;
+  }
+  return law;
+}
+
+std::vector<double> law_of_b(const Draws& draws, Cuts cuts) {
+  std::vector<double> law;
+  if (draws.cuts.empty()) {
+    law.assign(draws.b_range, 1.0 / draws.b_range);
+    return law;
+  }
+  if (uses_unrounded(draws, cuts)) return law_between(draws.unrounded_cuts);
   u64 previous = 0;
   for (const u64 cut : draws.cuts) {
     law.push_back(std::ldexp(static_cast<double>(cut - std::exchange(previous, cut)), -64));
   }
-  if (!draws.cuts.empty()) law.push_back(std::ldexp(static_cast<double>(~previous) + 1, -64));
+  law.push_back(std::ldexp(static_cast<double>(~previous) + 1, -64));
   return law;
+}
+
+Transitions without_underflow(const Transitions& matrix) {
+  Transitions raised;
+  for (u32 x = 0; x < matrix.size(); ++x) {
+    std::vector<Entry> row(matrix.row(x).begin(), matrix.row(x).end());
+    for (Entry& entry : row) entry.probability = std::max(entry.probability, least_probability);
+    raised.add_row(std::move(row));
+  }
+  return raised;
 }
 
 TooLarge too_many_moves() {
@@ -32,9 +67,9 @@ TooLarge too_many_moves() {
 
 }  // namespace
 
-Explorer::Explorer(Program program, double work)
+Explorer::Explorer(Program program, double work, Cuts cuts)
     : program_(std::move(program)),
-      b_law_(law_of_b(program_.draws)),
+      b_law_(law_of_b(program_.draws, cuts)),
       work_(work),
       work_left_(work) {}
 
@@ -63,8 +98,18 @@ u32 Explorer::intern(const std::vector<u64>& cells, bool met) {
     if (size() * (key_.size() + 512) > most_bytes) {
       throw TooLarge("this method has too many states to enumerate; try a smaller instance");
     }
+    if (explores_all_ && !met) budget_for(cells);
   }
   return entry->second;
+}
+
+/// Judges a state's tree of draws by its first path.
+void Explorer::budget_for(std::vector<u64> cells) {
+  Script first_path;
+  program_.follow_script({0, 0}, first_path, cells.data());
+  const double cost = step_cost() + choice_cost * static_cast<double>(first_path.choices());
+  least_total_work_ += program_.draws.a_range * cost * first_path.fewest_paths();
+  if (least_total_work_ > work_) throw too_many_moves();
 }
 
 std::vector<Entry> Explorer::successors(u32 index) {
@@ -76,7 +121,7 @@ std::vector<Entry> Explorer::successors(u32 index) {
       for (bool more = b_law_[b] > 0; more; more = script_.next_path()) {
         std::memcpy(cells.data(), cells_[index]->data(), program_.state_bytes());
         const bool met = program_.follow_script({a, b}, script_, cells.data());
-        const double cost = step_cost() + 20 * static_cast<double>(script_.choices());
+        const double cost = step_cost() + choice_cost * static_cast<double>(script_.choices());
         work_left_ -= cost;
         // The estimate is rough, so it ends only what is far out of reach.
         if (cost * script_.estimated_paths() / 30 > work_left_) throw too_many_moves();
@@ -90,16 +135,21 @@ std::vector<Entry> Explorer::successors(u32 index) {
   return entries;
 }
 
-EnumeratedChain enumerate_chain(const Chain& chain, u32 most_states, double work) {
+EnumeratedChain enumerate_chain(const Chain& chain, u32 most_states, double work, Cuts cuts) {
   auto states = chain.all_states(most_states);
   if (!states) {
     throw TooLarge(fmt::format("this takes chains of at most {} states, and this one has more",
                                grouped(most_states)));
   }
   if (states->empty()) throw InputError("this chain has no state at all");
+  const Transitions* matrix = chain.matrix();
+  if (matrix != nullptr && cuts == Cuts::Unrounded) {
+    return {std::move(*states), without_underflow(*matrix)};
+  }
 
   Memory host;
-  Explorer explorer(chain.one_copy(states->front(), host), work);
+  const Program step = chain.one_copy(states->front(), host);
+  Explorer explorer(step, work, cuts);
   explorer.require_work_for(static_cast<double>(states->size()));
   for (const State& state : *states) explorer.add(chain.one_copy(state, host));
 
@@ -108,11 +158,14 @@ EnumeratedChain enumerate_chain(const Chain& chain, u32 most_states, double work
   if (explorer.size() != states->size()) {
     throw std::logic_error("the chain's step leaves its list of states");
   }
-  return {std::move(*states), std::move(transitions)};
+  const std::size_t rounded_cuts = uses_unrounded(step.draws, cuts) ? 0 : step.draws.cuts.size();
+  const double thresholds = matrix != nullptr ? matrix->size() : static_cast<double>(rounded_cuts);
+  return {std::move(*states), std::move(transitions), std::ldexp(thresholds, -64)};
 }
 
 std::vector<double> exact_survival(const Program& program, u32 steps, double work) {
   Explorer explorer(program, work);
+  explorer.expect_to_explore_all();
   explorer.add(program);
   Transitions transitions;
   for (u32 x = 0; x < explorer.size(); ++x) {

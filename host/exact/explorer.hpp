@@ -13,17 +13,18 @@
 
 namespace taumix {
 
-/// An instance is beyond what can be enumerated or solved.
-class TooLarge : public InputError {
- public:
-  using InputError::InputError;
-};
+/// Whether an enumeration takes the cuts that the kernels use, or the model's own before rounding.
+enum class Cuts : u8 { Rounded, Unrounded };
+
+/// Rarer steps are raised to this, so that none underflows and cuts a state off. That moves π by
+/// less than double precision does, on any chain that mixes soon enough to be solved.
+inline constexpr double least_probability = 1e-36;
 
 /// Numbers the arrays of cells that it is given or that it reaches.
 class Explorer {
  public:
   /// Throws TooLarge once it has spent `work`, which counts about a nanosecond as 1.
-  Explorer(Program program, double work);
+  Explorer(Program program, double work, Cuts cuts = Cuts::Rounded);
 
   /// The number of another start of the same rule.
   u32 add(const Program& start);
@@ -38,14 +39,20 @@ class Explorer {
   void require_work_for(double states) const;
   /// The same, judging by the work so far.
   void require_work_to_finish(double fraction_done) const;
+  /// From now on every state that is reached will be explored, unless it has met. So `successors`
+  /// refuses as soon as the states found so far would cost too much.
+  void expect_to_explore_all() { explores_all_ = true; }
 
  private:
   u32 intern(const std::vector<u64>& cells, bool met);
   double step_cost() const;
+  void budget_for(std::vector<u64> cells);
 
   Program program_;
   std::vector<double> b_law_;
   double work_, work_left_;
+  bool explores_all_ = false;
+  double least_total_work_ = 0;
   Script script_;
   std::string key_;
   std::unordered_map<std::string, u32> numbers_;
@@ -57,10 +64,12 @@ class Explorer {
 struct EnumeratedChain {
   std::vector<State> states;
   Transitions transitions;
+  double rounding = 0;  // the most by which a row can differ from the model's, in total variation
 };
 
 /// Throws TooLarge.
-EnumeratedChain enumerate_chain(const Chain& chain, u32 most_states, double work);
+EnumeratedChain enumerate_chain(const Chain& chain, u32 most_states, double work,
+                                Cuts cuts = Cuts::Rounded);
 
 /// P[T > t] of a method's start, for t from 0 to `steps`. Throws TooLarge.
 std::vector<double> exact_survival(const Program& program, u32 steps, double work);

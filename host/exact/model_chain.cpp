@@ -62,13 +62,9 @@ std::optional<std::vector<State>> ModelChain::all_states(u32 limit) const {
   constexpr double work_per_state = 2e5;
   Memory host;
   Explorer explorer(one_copy(starts_.from, host), limit * work_per_state);
-  try {
-    explorer.require_work_for(std::min(size(), limit));
-    for (const State* start : {&starts_.from, &starts_.to}) explorer.add(one_copy(*start, host));
-    for (u32 x = 0; x < explorer.size() && explorer.size() <= limit; ++x) explorer.successors(x);
-  } catch (const TooLarge&) {
-    return std::nullopt;
-  }
+  explorer.require_work_for(1);
+  for (const State* start : {&starts_.from, &starts_.to}) explorer.add(one_copy(*start, host));
+  for (u32 x = 0; x < explorer.size() && explorer.size() <= limit; ++x) explorer.successors(x);
   if (explorer.size() > limit) return std::nullopt;
 
   std::vector<State> states(explorer.size(), State(size()));

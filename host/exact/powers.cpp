@@ -82,7 +82,8 @@ Dense Powers::stationary_law(std::span<const u32> closed_class, bool transitive)
     const std::size_t padded = (k + Dense::granule - 1) / Dense::granule * Dense::granule;
     const std::span<double> pivot = p[k].first(padded);
     std::vector<double> exits(pivot.begin(), pivot.begin() + k);
-    escape[k] = std::reduce(exits.begin(), exits.end());
+    // Where a way out underflows, the states behind it are negligible under π.
+    escape[k] = std::max(std::reduce(exits.begin(), exits.end()), 1e-200);
     for (double& exit : exits) exit /= escape[k];
     exits.resize(padded);
 

@@ -51,6 +51,8 @@ double address_space_limit() {
   return is_set ? static_cast<double>(limit.rlim_cur) : unlimited;
 }
 
+}  // namespace
+
 double bytes_at_hand() {
   const auto held = [](const char* key) {
     return proc_bytes("/proc/self/status", key).value_or(0);
@@ -60,13 +62,11 @@ double bytes_at_hand() {
                    address_space_limit() - held("VmSize:")});
 }
 
-}  // namespace
-
 void require_memory(double bytes, std::string_view what) {
   if (bytes < negligible_bytes) return;
   if (const double at_hand = bytes_at_hand(); bytes > at_hand) {
-    throw InputError(fmt::format("{} needs {:.2f} GB of memory, but only {:.2f} GB is at hand",
-                                 what, bytes / 1e9, std::max(at_hand, 0.0) / 1e9));
+    throw TooLarge(fmt::format("{} needs {:.2f} GB of memory, but only {:.2f} GB is at hand", what,
+                               bytes / 1e9, std::max(at_hand, 0.0) / 1e9));
   }
 }
 

@@ -99,7 +99,7 @@ class Chain {
   }
   /// What is wrong with a list of `state_length()` values; empty if it is a state.
   virtual std::string fault_in(const State& state) const = 0;
-  /// None if there are more than `limit`. It finds that out quickly.
+  /// Returns none if there are more than `limit`, and throws TooLarge if it cannot tell quickly.
   virtual std::optional<std::vector<State>> all_states(u32 limit) const = 0;
   /// The distance for path coupling; by default, the places in which two states differ.
   virtual u32 distance(const State& x, const State& y) const;

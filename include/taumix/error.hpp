@@ -26,6 +26,12 @@ class InputError : public Error {
   using Error::Error;
 };
 
+/// An instance is beyond what can be enumerated or solved.
+class TooLarge : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 /// The GPU is missing, too small, or has failed.
 class DeviceError : public Error {
  public:

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "host/exact/dense.hpp"
+#include "host/run/request.hpp"
 #include "taumix/output.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/files.hpp"
@@ -137,6 +138,58 @@ TEST(Dense, MultipliesOnEverySimdTarget) {
     }
     EXPECT_EQ(total_variation(left[0], left[2]), n);
   });
+}
+
+TEST(Exact, AColdPairOfSpinsKeepsItsSymmetry) {
+  // Its slow mode decays by p = 1 / (1 + e^32) a step, from a distance of 1/2.
+  Request cold = request("ising --graph path:2 --beta 16");
+  cold.eps = {0.5, 0.499999, 0.499};
+  const ExactResult result = exact(cold);
+  EXPECT_EQ(result.bounds[0].time, 1);
+  EXPECT_FALSE(result.bounds[0].approximate);
+  for (const ExactBound& bound : std::span(result.bounds).subspan(1)) {
+    const double steps = std::log(0.5 / bound.eps) * (1 + std::exp(32));
+    EXPECT_NEAR(static_cast<double>(bound.time.value_or(0)), steps, 1e-4 * steps);
+    EXPECT_TRUE(bound.approximate);
+  }
+  EXPECT_NEAR(result.stationary.at(0), result.stationary.at(3), 1e-15);
+}
+
+TEST(Exact, TheStationaryLawIsTheModelsAndNotThatOfItsRoundedSteps) {
+  const ExactResult tilted = exact(request("ising --graph path:2 --beta 16 --field 0.1"));
+  EXPECT_NEAR(tilted.stationary.at(3) / tilted.stationary.at(0), std::exp(0.4), 1e-13);
+  EXPECT_NEAR(solve_matrix("1,1e-14\n3e-14,1\n").stationary.at(0), 0.75, 1e-13);
+}
+
+TEST(Exact, GivesNoTimeWhereTheCurveLingersAtEpsilon) {
+  // d(t) begins 1e-15 above ε and falls by 1e-15 a step, which double precision cannot follow.
+  const Scratch scratch;
+  Request slow = request("matrix --matrix " + scratch.write("m", "1,1e-15\n1e-15,1\n"));
+  slow.eps = {0.5 - 1e-15};
+  const ExactResult result = exact(slow);
+  EXPECT_EQ(result.bounds[0].time, std::nullopt);
+  EXPECT_THAT(result.shortfall, HasSubstr("rounding would spoil"));
+}
+
+TEST(Exact, FindsTheFewSetsOfALargeSize) {
+  const auto count = [](const Request& sets) {
+    return load_chain(sets)
+        .chain->all_states(max_exact_states)
+        .value_or(std::vector<State>())
+        .size();
+  };
+  // A path of n vertices has C(n − k + 1, k) independent sets of size k, however it is numbered.
+  Request sets = request("independent-set-fixed --graph path:49 --size 24");
+  EXPECT_EQ(count(sets), 325);
+  std::vector<Edge> scrambled(48);
+  for (u32 i = 0; i < 48; ++i) scrambled[i] = {(i * 20 + 3) % 49, (i * 20 + 23) % 49};
+  sets.options.erase("graph");
+  sets.graph = std::make_shared<const Graph>(49, scrambled);
+  EXPECT_EQ(count(sets), 325);
+  // A cycle has n/(n − k)·C(n − k, k), and a star one set of all its leaves.
+  EXPECT_EQ(count(request("independent-set-fixed --graph cycle:12 --size 4")), 105);
+  EXPECT_EQ(count(request("independent-set-fixed --graph cycle:61 --size 30")), 61);
+  EXPECT_EQ(count(request("independent-set-fixed --graph bipartite:1x6000 --size 6000")), 1);
 }
 
 }  // namespace

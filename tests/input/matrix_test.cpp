@@ -317,5 +317,14 @@ TEST_F(Matrix, AWalkRefusesWhatWouldChangeIt) {
   EXPECT_THAT(error("p edge 3 1\ne 1 2\n"), HasSubstr("isolated"));
 }
 
+TEST_F(Matrix, BoundsCountEntriesThatAStepCannotResolve) {
+  // d(t) is 1e-25 to the power t, so τ(1e-30) = 2.
+  Request nearly_equal = with_rows("1,1e-25\n1,0\n");
+  nearly_equal.eps = {1e-30};
+  EXPECT_EQ(estimate(nearly_equal).bounds[0].theorems.at(0).steps, 2);
+  nearly_equal.method = "optimal";
+  EXPECT_EQ(check(nearly_equal).bounds[0].steps, 2);
+}
+
 }  // namespace
 }  // namespace taumix::test

@@ -73,7 +73,7 @@ TEST(Stream, BelowIsUniformWhereRejectionMatters) {
 TEST(Cuts, KeepTheRarerSideExact) {
   EXPECT_EQ(cut_with_odds(1, 1), u64{1} << 63);
   EXPECT_EQ(cut_with_odds(0x1p-60, 1), 16);
-  EXPECT_EQ(cut_with_odds(1, 0x1p-60), ~u64{0} - 16);
+  EXPECT_EQ(cut_with_odds(1, 0x1p-60), 0 - u64{16});
   EXPECT_EQ(cut_with_odds(1, 1e-300), ~u64{0});
 }
 

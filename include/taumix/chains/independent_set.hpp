@@ -14,7 +14,7 @@ struct Glauber {
   Graph graph;
   double fugacity;
 
-  Draws draws() const { return {graph.vertices, 1, {cut_with_odds(1, fugacity)}}; }
+  Draws draws() const { return Draws{graph.vertices}.add_cut(1, fugacity); }
   TAUMIX_HD const auto& neighborhoods() const { return graph; }
 
   TAUMIX_HD Cell update(Move move, const auto& occupied, auto /*more*/) const {

@@ -26,8 +26,7 @@ struct HeatBath {
     for (u32 level = 0; level <= level_of(graph.max_degree, graph.max_degree); ++level) {
       const double m = (graph.min_degree == graph.max_degree ? 2.0 : 1.0) * level - limit;
       const double log_odds = (disfavored == 0 ? 2 : -2) * std::fma(beta, m, field);
-      draws.cuts.push_back(
-          cut_with_odds(std::exp(std::min(log_odds, 0.0)), std::exp(std::min(-log_odds, 0.0))));
+      draws.add_cut(std::exp(std::min(log_odds, 0.0)), std::exp(std::min(-log_odds, 0.0)));
     }
     std::ranges::sort(draws.cuts);  // rounding can swap two that nearly tie
     return draws;

@@ -9,6 +9,20 @@
 
 namespace taumix {
 
+/// The cut with odds of `below` to `above` of lying above the fraction. The rarer side is scaled
+/// directly: near 1, a probability would round to 1, overflow, and come out as 0. Both sides round
+/// alike, so a model keeps its symmetries; and neither is ever empty, so no state is cut off.
+inline u64 cut_with_odds(double below, double above) {
+  const double rarer = std::min(below, above) / (below + above);
+  const u64 width = std::max<u64>(static_cast<u64>(std::ldexp(rarer, 64)), 1);
+  return below <= above ? width : 0 - width;
+}
+
+/// The probabilities on the two sides of a cut. Each keeps its precision where it is tiny.
+struct CutSides {
+  double below, above;
+};
+
 /// Two uniform integers, or one and a coin with any number of faces.
 struct Draws {
   u32 a_range = 1;
@@ -20,8 +34,16 @@ struct Draws {
   /// `more`, so a CPU should prepare them in its vectors.
   u32 spare_blocks = 0;
   static constexpr u32 most_spare_blocks = 4;
+  /// The cuts before rounding, if they came from `add_cut`. The exact solver prefers these.
+  std::vector<CutSides> unrounded_cuts{};  // NOLINT(readability-redundant-member-init): likewise
 
-  /// Null if there is none.
+  Draws& add_cut(double below, double above) {
+    cuts.push_back(cut_with_odds(below, above));
+    unrounded_cuts.push_back({below / (below + above), above / (below + above)});
+    return *this;
+  }
+
+  /// Says what is wrong with these draws, or returns null.
   const char* fault() const {
     if (a_range == 0 || b_range == 0) return "a_range and b_range must be 1 or more";
     if (!cuts.empty() && b_range > 1) return "there may be cuts or a b_range, but not both";
@@ -35,15 +57,5 @@ struct Move {
 
   bool operator==(const Move&) const = default;
 };
-
-/// The cut with odds of `below` to `above` of lying above the fraction. The rarer side is scaled
-/// directly: near 1, a probability would round to 1, overflow, and come out as 0. Neither side is
-/// ever empty, so rounding cuts no state off.
-inline u64 cut_with_odds(double below, double above) {
-  const auto scaled = [&](double part) {
-    return static_cast<u64>(std::ldexp(part / (below + above), 64));
-  };
-  return below <= above ? std::max<u64>(scaled(below), 1) : ~scaled(above);
-}
 
 }  // namespace taumix

@@ -16,6 +16,8 @@ class Script {
   /// How many choices the path has made, and how many paths there are if all are like it.
   std::size_t choices() const { return depth_; }
   double estimated_paths() const;
+  /// A cautious count of the paths, from the outcomes that this one has shown each draw to have.
+  double fewest_paths() const;
   /// Moves on to the next path. After the last it returns false, and is ready for another tree.
   bool next_path();
 
@@ -32,6 +34,7 @@ class Script {
   struct Draw {
     u64 least, most;
     bool is_retry;
+    u32 outcomes = 1;
   };
 
   u32 choose(u32 options);

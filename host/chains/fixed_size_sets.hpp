@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "taumix/chain.hpp"
+
+namespace taumix {
+
+/// Lists the independent sets of that size in ascending order, as Chain::all_states does.
+std::optional<std::vector<State>> independent_sets_of_size(const Graph& graph, u32 size, u32 limit);
+
+}  // namespace taumix
