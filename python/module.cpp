@@ -35,13 +35,18 @@ nb::ndarray<nb::numpy, T, nb::ndim<1>> to_array(std::vector<T> values) {
 }
 
 std::shared_ptr<Graph> make_graph(u64 vertices, const Column<u32>& from, const Column<u32>& to,
-                                  const Column<double>& weights, Names labels) {
+                                  const Column<double>& weights, Names labels,
+                                  bool has_unnamed_numbers, bool has_vertex_values) {
   std::vector<Edge> edges =
       room_for_edges(static_cast<double>(vertices), static_cast<double>(from.size()));
-  WeightTally tally;
-  for (std::size_t i = 0; i < from.size(); ++i)
-    tally.add(edges.emplace_back(from(i), to(i)), weights(i));
-  auto graph = std::make_shared<Graph>(vertices, edges, tally.weights());
+  EdgeData data;
+  data.has_unnamed_numbers = has_unnamed_numbers;
+  data.has_vertex_values = has_vertex_values;
+  for (std::size_t i = 0; i < from.size(); ++i) {
+    const Edge edge = edges.emplace_back(from(i), to(i));
+    data.add(edge, edge.u != edge.v ? std::optional(weights(i)) : std::nullopt);
+  }
+  auto graph = std::make_shared<Graph>(data.to_graph(vertices, edges));
   graph->set_labels(std::move(labels));
   return graph;
 }
@@ -166,6 +171,12 @@ void bind_document(nb::module_& module) {
            [](const Document& d) {
              return column_of<double>(d, [](const Result& r, const SurvivalPoint& p) {
                return static_cast<double>(p.survivors) / static_cast<double>(r.sample.pairs());
+             });
+           })
+      .def("survivors",
+           [](const Document& d) {
+             return column_of<std::int64_t>(d, [](const Result&, const SurvivalPoint& p) {
+               return static_cast<std::int64_t>(p.survivors);
              });
            })
       .def("band",

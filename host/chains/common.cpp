@@ -100,14 +100,21 @@ std::string on_graph(Parameters& parameters) {
                      counted(graph.edge_count(), "edge"), grouped(graph.max_degree()));
 }
 
-void require_simple(Parameters& parameters, bool loops_matter) {
-  const Dropped& dropped = parameters.graph()->dropped();
-  const bool weighted = dropped.weights == Weights::Unequal;
-  const bool is_simple = !weighted && (!loops_matter || dropped.loops == 0);
-  if (parameters.flag("simplify") || is_simple) return;
+void require_simple(Parameters& parameters, std::initializer_list<std::string_view> features) {
+  const auto* feature = std::ranges::find_if_not(features, &std::string_view::empty);
+  if (parameters.flag("simplify") || feature == features.end()) return;
   throw InputError(fmt::format(
-      "{} has {}, which would make this another chain; add --simplify to ignore them",
-      parameters.graph_name(), weighted ? "unequal or negative edge weights" : "loops"));
+      "{} has {}; --simplify ignores that, and answers for another chain on the bare graph",
+      parameters.graph_name(), *feature));
+}
+
+std::string_view uneven_weights(const Graph& graph) {
+  if (graph.dropped().weights == Weights::Unnamed) {
+    return "numbers on its edges that may be weights; call the one that is the weight 'weight'";
+  }
+  return graph.dropped().weights == Weights::Unequal
+             ? "unequal edge weights or parallel edges, which this chain cannot take"
+             : "";
 }
 
 std::optional<std::vector<State>> enumerate_states(u32 length, u32 values, u32 limit,

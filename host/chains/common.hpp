@@ -77,9 +77,12 @@ class NumberedChain : public Chain {
 /// " on torus:4x4 (16 vertices, 32 edges, maximum degree 4)"
 std::string on_graph(Parameters& parameters);
 
-/// For a chain that unequal weights, and perhaps loops, would change: throws InputError if the file
-/// had them, unless told to simplify.
-void require_simple(Parameters& parameters, bool loops_matter);
+/// Throws InputError, unless told to simplify, if the graph's input had one of these `features`
+/// that is not empty. Each would make this another chain, and is named with its remedy.
+void require_simple(Parameters& parameters, std::initializer_list<std::string_view> features);
+
+/// Names the edges' weights as such a feature, unless they are all equal.
+std::string_view uneven_weights(const Graph& graph);
 
 /// Whether the values up to a position can begin a state, given that those before it can.
 using Admits = std::function<bool(const State&, u32 position)>;

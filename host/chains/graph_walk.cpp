@@ -10,7 +10,11 @@ namespace {
 Transitions walk_on(Parameters& parameters) {
   const Graph& graph = *parameters.graph();
   const bool lazy = parameters.flag("lazy");
-  require_simple(parameters, true);
+  const Dropped& dropped = graph.dropped();
+  require_simple(parameters,
+                 {dropped.directions ? "directed edges, which graph-walk cannot follow" : "",
+                  uneven_weights(graph), dropped.common_weight < 0 ? "negative edge weights" : "",
+                  dropped.loops > 0 ? "loops, which graph-walk cannot follow" : ""});
   check_matrix_size(graph.vertex_count(), u64{2} * graph.edge_count());
 
   Transitions walk;
@@ -50,8 +54,9 @@ class Description final : public matrix::MatrixChain {
   }
 
   std::string defect() const override {
-    const std::string found = MatrixChain::defect();
-    return found.ends_with("period 2") ? found + ", as the graph is bipartite; try --lazy" : found;
+    std::string found = MatrixChain::defect();
+    if (!found.ends_with("period 2")) return found;
+    return found + ", as the graph is bipartite; --lazy is another walk, which does converge";
   }
 
  private:
@@ -73,16 +78,18 @@ class Description final : public matrix::MatrixChain {
 }  // namespace
 
 extern ChainType type() {
-  return {.name = "graph-walk",
-          .summary = "the random walk on a graph",
-          .example = "--graph path:20 --lazy",
-          .options = {graph_option,
-                      graph_format_option,
-                      graph_seed_option,
-                      {"lazy", "", "stay put with probability 1/2"},
-                      {"simplify", "", "ignore a file's loops and unequal edge weights"}},
-          .methods = matrix::MatrixChain::methods(),
-          .create = create_chain<Description>};
+  return {
+      .name = "graph-walk",
+      .summary = "the random walk on a graph",
+      .example = "--graph path:20 --lazy",
+      .options = {graph_option,
+                  graph_format_option,
+                  graph_seed_option,
+                  {"lazy", "", "stay put with probability 1/2"},
+                  {"simplify", "",
+                   "walk on the bare graph, without the input's weights, directions and loops"}},
+      .methods = matrix::MatrixChain::methods(),
+      .create = create_chain<Description>};
 }
 
 }  // namespace taumix::graph_walk

@@ -28,7 +28,7 @@ class Description final : public IndependentSetChain {
     for (u32 v = 0; v < size(); ++v) {
       if (graph()->degree(v) == 0) {
         return concat("vertex ", v, " (counting from 0) has no edge, so no move ever changes it. ",
-                      "Remove the isolated vertices, or use the chain independent-set");
+                      "Remove the isolated vertices, or use another chain, independent-set");
       }
     }
     return {};

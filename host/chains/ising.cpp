@@ -1,5 +1,7 @@
 #include "taumix/chains/ising.hpp"
 
+#include <cmath>
+
 #include "host/chains/common.hpp"
 #include "kernels/compile_probe.hpp"
 #include "taumix/error.hpp"
@@ -16,7 +18,20 @@ class Description final : public GraphChain {
       : GraphChain(parameters),
         beta_(parameters.real("beta", -largest_parameter, largest_parameter)),
         field_(parameters.real("field", -largest_parameter, largest_parameter)) {
-    require_simple(parameters, false);
+    const Dropped& dropped = graph()->dropped();
+    require_simple(parameters,
+                   {uneven_weights(*graph()),
+                    dropped.directions && dropped.weights != Weights::None
+                        ? "weights on directed edges, but a coupling has no direction"
+                        : "",
+                    dropped.vertex_values
+                        ? "values on its vertices or its diagonal, which may be fields; --field "
+                          "takes one value for all"
+                        : ""});
+    if (!parameters.flag("simplify")) coupling_ = parameters.use_common_weight();
+    if (!(std::abs(beta_ * coupling_) < largest_parameter)) {
+      throw InputError(concat("--beta times the edges' weight must be below ", largest_parameter));
+    }
   }
 
   State default_start() const override { return State(size()); }
@@ -28,11 +43,11 @@ class Description final : public GraphChain {
 
   Program program(std::string_view method, const Starts& starts, Memory& memory) const override {
     if (method == "identity") {
-      return compile(Identity<HeatBath<AnyAdjacency>>{{{*graph(), memory}, beta_, field_}},
+      return compile(Identity<HeatBath<AnyAdjacency>>{{{*graph(), memory}, strength(), field_}},
                      padded<AnyAdjacency>(side_by_side<u8>(starts.from, starts.to)));
     }
     return with_fastest_adjacency(*graph(), memory, [&]<class View>(View view) {
-      return compile(Bounding<View>{{}, {view, beta_, field_}},
+      return compile(Bounding<View>{{}, {view, strength(), field_}},
                      padded<View>(std::vector(size(), trit::unknown)));
     });
   }
@@ -46,14 +61,17 @@ class Description final : public GraphChain {
   }
 
  private:
-  HeatBath<Adjacency> rule(Memory& memory) const { return {{*graph(), memory}, beta_, field_}; }
+  double strength() const { return beta_ * coupling_; }
+  HeatBath<Adjacency> rule(Memory& memory) const {
+    return {{*graph(), memory}, strength(), field_};
+  }
 
   /// The constant states; or for β < 0, two in which neighbors differ along a breadth-first search.
   Starts ground_states() const {
     State spins(size());
     std::vector<bool> reached(size());
     std::vector<u32> queue;
-    for (u32 root = 0, next = 0; beta_ < 0 && root < size(); ++root) {
+    for (u32 root = 0, next = 0; strength() < 0 && root < size(); ++root) {
       if (!reached[root]) queue.push_back(root);
       for (reached[root] = true; next < queue.size(); ++next) {
         for (const u32 w : graph()->neighbors(queue[next])) {
@@ -67,26 +85,31 @@ class Description final : public GraphChain {
     return {spins, complement(spins)};
   }
 
-  std::string model() const override { return concat("ising, β = ", beta_, ", field ", field_); }
+  std::string model() const override {
+    const std::string coupling = coupling_ == 1 ? "" : concat(", coupling ", coupling_);
+    return concat("ising, β = ", beta_, coupling, ", field ", field_);
+  }
 
   double beta_, field_;
+  double coupling_ = 1;
 };
 
 }  // namespace
 
 extern ChainType type() {
-  return {.name = "ising",
-          .summary = "heat-bath dynamics for the Ising model",
-          .example = "--graph torus:16x16 --beta 0.3",
-          .options = {graph_option,
-                      graph_format_option,
-                      graph_seed_option,
-                      {"beta", "B", "the inverse temperature; negative for an antiferromagnet"},
-                      {"field", "H", "the external field, not multiplied by beta", "0"},
-                      {"simplify", "", "ignore a file's unequal edge weights"}},
-          .methods = {{"bounding", MethodKind::BoundingChain, "each spin plus, minus or unknown"},
-                      {"identity", MethodKind::Pair, "the same vertex and coin in both copies"}},
-          .create = create_chain<Description>};
+  return {
+      .name = "ising",
+      .summary = "heat-bath dynamics for the Ising model",
+      .example = "--graph torus:16x16 --beta 0.3",
+      .options = {graph_option,
+                  graph_format_option,
+                  graph_seed_option,
+                  {"beta", "B", "the inverse temperature; negative for an antiferromagnet"},
+                  {"field", "H", "the external field, not multiplied by beta", "0"},
+                  {"simplify", "", "take every coupling to be 1, whatever the input's weights"}},
+      .methods = {{"bounding", MethodKind::BoundingChain, "each spin plus, minus or unknown"},
+                  {"identity", MethodKind::Pair, "the same vertex and coin in both copies"}},
+      .create = create_chain<Description>};
 }
 
 }  // namespace taumix::ising

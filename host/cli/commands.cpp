@@ -113,7 +113,7 @@ void print(std::string_view text) {
 
 void complain(const std::string& message) {
   ProgressBar::erase();
-  std::cerr << "taumix: " + message + '\n';
+  std::cerr << "taumix: " + printable(message) + '\n';
 }
 
 int run(const Arguments& arguments) {

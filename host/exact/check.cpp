@@ -197,7 +197,7 @@ CheckResult check(const Request& request, Metric metric) {
   const MethodInfo& method = request.method.empty() && type.methods.size() == 1
                                  ? type.methods.front()
                                  : type.method(request.method);
-  const LoadedChain loaded = load_chain(request);
+  const LoadedChain loaded = load_chain(request, Use::Enumeration);
   CheckResult result = check(*loaded.chain, method, request, metric);
   result.request = request;
   result.chain = loaded.summary;

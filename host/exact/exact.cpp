@@ -12,7 +12,7 @@
 namespace taumix {
 
 ExactResult exact(const Request& request) {
-  const LoadedChain loaded = load_chain(request);
+  const LoadedChain loaded = load_chain(request, Use::Enumeration);
   const std::vector<double> eps = eps_of(request);
   if (!std::ranges::all_of(eps, is_solvable)) {
     throw InputError(fmt::format("--eps must be from {0} to 1 - {0} for exact", exact_eps_margin));

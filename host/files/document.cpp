@@ -23,6 +23,15 @@ std::string compact(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
+/// JSON escapes the control characters below the space, but a terminal also obeys U+0080 to U+009F.
+std::string with_controls_escaped(std::string text) {
+  for (std::size_t at = 0; (at = text.find('\xC2', at)) != std::string::npos; ++at) {
+    const auto code = static_cast<unsigned char>(text[at + 1]);
+    if (code < 0xA0) text.replace(at, 2, fmt::format("\\u{:04x}", code));
+  }
+  return text;
+}
+
 /// Of the values alone, so that a file may be indented anew or have its keys sorted.
 // NOLINTNEXTLINE(misc-no-recursion): the depth is limited
 void add_to(Hasher& hasher, const Json& json) {
@@ -106,7 +115,7 @@ std::string dump(const Json& document) {
                                     ? compact(item.value())
                                     : fmt::format("[\n    {}]", fmt::join(points, ",\n    "))));
   }
-  return fmt::format("{{\n{}\n}}\n", fmt::join(lines, ",\n"));
+  return with_controls_escaped(fmt::format("{{\n{}\n}}\n", fmt::join(lines, ",\n")));
 }
 
 Document read_document(const Json& json) {

@@ -86,7 +86,9 @@ Json chain_json(const Request& request, const ChainSummary& summary) {
                       {"max_degree", graph->max_degree},
                       {"repeats_dropped", graph->dropped.repeats},
                       {"loops_dropped", graph->dropped.loops},
-                      {"weights_dropped", graph->dropped.weights != Weights::None}};
+                      {"weights_dropped", graph->dropped.weights != Weights::None},
+                      {"directions_dropped", graph->dropped.directions},
+                      {"vertex_values_dropped", graph->dropped.vertex_values}};
   }
   for (const Remark& remark : summary.remarks) {
     std::visit([&](const auto& value) { chain[remark.name] = value; }, remark.value);
@@ -104,11 +106,13 @@ ChainSummary read_chain(const Json& document) {
     chain.parameters[item.key()] = read_value(item.value());
   }
   if (const Json& graph = json.at("graph"); !graph.is_null()) {
-    chain.graph = {read<u32>(graph.at("vertices")),
-                   read<u32>(graph.at("edges")),
-                   read<u32>(graph.at("max_degree")),
-                   {read<u64>(graph.at("repeats_dropped")), read<u64>(graph.at("loops_dropped")),
-                    read<bool>(graph.at("weights_dropped")) ? Weights::Unequal : Weights::None}};
+    chain.graph = {
+        read<u32>(graph.at("vertices")),
+        read<u32>(graph.at("edges")),
+        read<u32>(graph.at("max_degree")),
+        {read<u64>(graph.at("repeats_dropped")), read<u64>(graph.at("loops_dropped")),
+         read<bool>(graph.at("weights_dropped")) ? Weights::Unequal : Weights::None, 1,
+         graph.value("directions_dropped", false), graph.value("vertex_values_dropped", false)}};
   }
   for (const auto& item : json.at("remarks").items()) {
     chain.remarks.push_back({item.key(), read_value(json.at(item.key())), item.value()});

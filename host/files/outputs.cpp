@@ -218,7 +218,7 @@ void Outputs::prepare_for(const Request& request) const {
   if (!out_ || !out_->has_contents()) return;
   Kind outline;
   outline.request = request;
-  outline.chain = load_chain(request).summary;
+  outline.chain = load_chain(request, Use::Enumeration).summary;
   require_room_for(outline);
 }
 

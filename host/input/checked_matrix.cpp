@@ -61,7 +61,9 @@ class Checker {
       refuse_totals();
       if (layout_.normalize && sums[x].is_scalable()) continue;
       throw error(fmt::format("{} {} sums to {:.8g}, not 1", noun(), number(x), sums[x].value),
-                  sums[x].is_scalable() ? "; --normalize rescales it" : "");
+                  sums[x].is_scalable() ? "; --normalize rescales it, which gives another chain "
+                                          "unless the rows are counts or weights"
+                                        : "");
     }
     return sums;
   }

@@ -45,11 +45,12 @@ Graph read_dimacs(LineReader lines) {
     throw lines.error("expected the header of a graph, such as 'p edge 11 20'");
 
   std::vector<Edge> edges = room_for_declared(lines, *vertices, *declared);
-  WeightTally tally;
+  EdgeData data;
   while (next_fields(lines, fields)) {
     const std::string_view tag = fields[0];
-    if (tag == "n" || tag == "v" || tag == "d" || tag == "x")
-      continue;                                       // data on vertices and origin
+    if (tag == "n") data.has_vertex_values = true;
+    if (tag == "n" || tag == "v" || tag == "d" || tag == "x") continue;  // on vertices and origin
+    if (tag == "a") data.direction = EdgeData::Direction::Directed;
     const bool is_tagged = tag == "e" || tag == "a";  // the PACE challenges leave the tag out
     if (!is_tagged && !to_integer(tag)) {
       throw lines.error(fmt::format("expected an edge such as 'e 1 2', not {}", in_quotes(tag)));
@@ -58,10 +59,11 @@ Graph read_dimacs(LineReader lines) {
     if (ends.size() < 2) throw lines.error("an edge needs two vertices");
     edges.push_back({read_index(lines, "vertex", ends[0], 1, *vertices),
                      read_index(lines, "vertex", ends[1], 1, *vertices)});
-    tally.add(edges.back(), ends.size() > 2 ? weight_of(ends[2]) : 1);
+    data.add(edges.back(), ends.size() > 2 ? weight_of(ends[2]) : std::nullopt);
+    data.has_unnamed_numbers |= ends.size() > 3 && to_real(ends[3]);
   }
 
-  Graph graph(*vertices, edges, tally.weights());
+  Graph graph = data.to_graph(*vertices, edges);
   if (!is_complete(graph, edges.size(), *declared)) {
     throw lines.file_error(
         fmt::format("the header declares {} edges but {} follow; is it cut short?", *declared,

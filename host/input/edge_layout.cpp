@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <memory>
+#include <set>
 #include <span>
 #include <tuple>
 #include <unordered_map>
@@ -41,7 +42,9 @@ bool find_header(const Fields& first, const Fields& second, EdgeLayout& layout) 
     const bool is_text = !first[i].empty() && !is_number(first[i]) && !is_missing(first[i]);
     return (is_text || counts_columns) && i < second.size() && is_number(second[i]);
   };
-  if (!is_above_number(u) || !is_above_number(u + 1)) return false;
+  const bool names_a_pair =
+      u + 2 < first.size() && are_a_pair(first[u], first[u + 1]) && is_above_number(u + 2);
+  if (!names_a_pair && (!is_above_number(u) || !is_above_number(u + 1))) return false;
   layout.u = u;
   layout.v = u + 1;
   return true;
@@ -102,6 +105,53 @@ bool is_adjacency_list(FieldReader& reader, u64 rows) {
     }
   }
   return true;
+}
+
+/// Whether two rows could hold the edges' first and second ends, as PyTorch Geometric's do.
+bool is_edge_index(FieldReader& reader) {
+  const Fields sources = reader.next();
+  const Fields& targets = reader.next();
+  std::set<u64> vertices;
+  bool has_loop = false;
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    const auto u = to_integer(sources[i]);
+    const auto v = to_integer(targets[i]);
+    if (!u || !v) return false;
+    vertices.insert({*u, *v});
+    has_loop |= u == v;
+  }
+  // Two edges with their weights are likelier than three with a loop or a gap in their numbers.
+  return sources.size() > 3 || (!has_loop && *vertices.rbegin() <= vertices.size());
+}
+
+bool counts_up(const Fields& row) {
+  u64 next = row[0] == "0" ? 0 : 1;
+  return std::ranges::all_of(row,
+                             [&](std::string_view field) { return to_integer(field) == next++; });
+}
+
+/// Whether the first column counts the rows, and the next two could be the ends. A weighted path
+/// or cycle counts its rows too, but each of its rows leads to the next.
+bool has_row_numbers(FieldReader& reader, u64 rows) {
+  u64 base = 0;
+  std::array<std::optional<u64>, 2> first_row;
+  bool leads_on = true;
+  bool third_varies = false;
+  bool second_meets_first = false;
+  for (u64 row = 0; row < rows; ++row) {
+    const Fields& fields = reader.next();
+    if (row == 0) base = to_integer(fields[0]).value_or(0);
+    const std::array ends{to_integer(fields[1]), to_integer(fields[2])};
+    if (base > 1 || to_integer(fields[0]) != base + row || !ends[0] || !ends[1] ||
+        ends[0] == ends[1]) {
+      return false;
+    }
+    if (row == 0) first_row = ends;
+    leads_on &= ends[0] == base + row + 1 || row + 1 == rows;
+    third_varies |= ends[1] != first_row[1];
+    second_meets_first |= ends[0] < base + rows;
+  }
+  return !leads_on && (third_varies || !second_meets_first);
 }
 
 /// Many programs write "VERTICES EDGES" or "ROWS COLUMNS ENTRIES" first.
@@ -174,7 +224,10 @@ EdgeLayout find_edge_layout(LineReader lines, bool certain) {
   layout.first_ends = {std::string(first[layout.u]), std::string(first[layout.v])};
   layout.skipped_rows += layout.has_header ? 1 : 0;
   const auto named = std::ranges::find_if(first, names_weights);
-  layout.weight = layout.has_header && named != first.end() ? named - first.begin() : layout.v + 1;
+  layout.weight_is_named = layout.has_header && named != first.end();
+  layout.weight = layout.weight_is_named ? named - first.begin() : layout.v + 1;
+  const auto index = std::ranges::find_if(first, names_an_index);
+  if (layout.has_header && index != first.end()) layout.index = index - first.begin();
   return layout;
 }
 
@@ -192,6 +245,24 @@ void refuse_look_alikes(LineReader lines, const EdgeLayout& layout, u64 rows, co
               "this may be an adjacency matrix, which taumix reads as Matrix Market");
   }
   if (layout.has_header) return;
+  if (layout.columns > 2) {
+    refuse_if(
+        [&](FieldReader& reader) {
+          return rows == layout.columns + 1 && counts_up(reader.next()) &&
+                 is_adjacency_matrix(reader, layout.columns);
+        },
+        "this may be an adjacency matrix under a row of column numbers, which taumix reads as "
+        "Matrix Market");
+    refuse_if([&](FieldReader&) { return rows > 2 && graph.vertex_count() <= 2; },
+              "this may be a table of 0 and 1, since the first two columns hold nothing else");
+    refuse_if(
+        [&](FieldReader& reader) {
+          return (rows == 2 || (rows == 3 && layout.columns > 4)) && is_edge_index(reader);
+        },
+        "each column may be an edge, with its ends in the first two rows; if so, transpose it");
+    refuse_if([&](FieldReader& reader) { return has_row_numbers(reader, rows); },
+              "the first column may number the rows; head the ends' columns source and target");
+  }
   refuse_if([&](FieldReader& reader) { return is_adjacency_list(reader, rows); },
             "this may be an adjacency list, which taumix reads as METIS");
   refuse_if([&](FieldReader& reader) { return reads_as_counts(reader.next(), rows, graph); },

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 
 #include "host/input/text.hpp"
@@ -13,14 +14,17 @@ namespace taumix {
 inline constexpr std::string_view attributes_begin = "{";
 
 inline constexpr std::string_view if_edge_list =
-    "if it is right as it is, add --graph-format edge-list";
+    "--graph-format edge-list reads it as it stands, which gives another graph unless each row is "
+    "an edge";
 
 struct EdgeLayout {
   std::size_t skipped_rows = 0;  // titles and the header
   bool has_header = false;
   bool ends_are_named = false;  // as source and target, or the like
+  bool weight_is_named = false;
   std::size_t columns = 0;
   std::size_t u = 0, v = 1, weight = 2;
+  std::optional<std::size_t> index;       // a column that only numbers the rows
   std::array<std::string, 2> first_ends;  // what the header, or else the first edge, has at u and v
 };
 

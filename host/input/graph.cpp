@@ -40,8 +40,7 @@ std::vector<Edge> room_for_edges(double vertices, double edges) {
   return list;
 }
 
-Graph::Graph(u64 vertex_count, std::span<const Edge> edges, Weights weights)
-    : dropped_{.weights = weights} {
+Graph::Graph(u64 vertex_count, std::span<const Edge> edges) {
   check_size(static_cast<double>(vertex_count), static_cast<double>(edges.size()), 2 * sizeof(u32));
 
   // A counting sort by vertex. Filling each row from its end leaves `offsets_` at the beginnings.
@@ -86,6 +85,27 @@ Graph::Graph(u64 vertex_count, std::span<const Edge> edges, Weights weights)
   dropped_.repeats = (neighbors_.size() - kept) / 2;
   offsets_.back() = kept;
   neighbors_.resize(kept);
+}
+
+Graph Graph::piece(u32 count) const {
+  std::vector<u32> members;
+  const auto reach = [&](u32 v) {
+    if (members.size() < count && std::ranges::count(members, v) == 0) members.push_back(v);
+  };
+  for (u32 next = 0, root = 0; members.size() < count;) {
+    if (next == members.size()) {
+      reach(root++);
+    } else {
+      for (const u32 w : neighbors(members[next++])) reach(w);
+    }
+  }
+  std::vector<Edge> inside;
+  for (u32 i = 0; i < count; ++i) {
+    for (u32 j = 0; j < i; ++j) {
+      if (std::ranges::binary_search(neighbors(members[i]), members[j])) inside.push_back({j, i});
+    }
+  }
+  return {count, inside};
 }
 
 std::vector<Edge> Graph::edges() const {

@@ -80,11 +80,15 @@ Graph bipartite(const Arguments& arguments) {
   return {left + right, edges};
 }
 
-Graph tree(const Arguments& arguments) {
+double tree_size(const Arguments& arguments) {
   const u32 arity = arguments.integer(0, "ARITY", 1);
   const u32 depth = arguments.integer(1, "DEPTH", 0);
-  const double vertices =
-      arity == 1 ? depth + 1 : std::round((std::pow(arity, depth + 1) - 1) / (arity - 1));
+  return arity == 1 ? depth + 1 : std::round((std::pow(arity, depth + 1) - 1) / (arity - 1));
+}
+
+Graph tree(const Arguments& arguments) {
+  const u32 arity = arguments.integer(0, "ARITY", 1);
+  const double vertices = tree_size(arguments);
   std::vector<Edge> edges = room_for_edges(vertices, vertices - 1);
   for (u32 v = 1; v < vertices; ++v) edges.push_back({(v - 1) / arity, v});
   return {static_cast<u64>(vertices), edges};
@@ -109,24 +113,60 @@ Graph gnp(const Arguments& arguments) {
   return {n, gnp_edges(n, *p, arguments.seed)};
 }
 
+// These count a family's vertices roughly where an argument is wrong, which building it reports.
+double number_at(const Arguments& arguments, std::size_t index) {
+  return to_real(arguments.fields[index]).value_or(0);
+}
+double first_number(const Arguments& arguments) { return number_at(arguments, 0); }
+double both_sides(const Arguments& arguments) {
+  return number_at(arguments, 0) + number_at(arguments, 1);
+}
+double cube_size(const Arguments& arguments) { return std::exp2(number_at(arguments, 0)); }
+double box_size(const Arguments& arguments) {
+  double vertices = 1;
+  for (std::size_t i = 0; i < arguments.fields.size(); ++i) vertices *= number_at(arguments, i);
+  return vertices;
+}
+
 struct Family {
   GraphFamily shown;
   char separator;
   std::size_t fewest_fields, most_fields;
   Graph (*build)(const Arguments&);
+  double (*count_vertices)(const Arguments&) = first_number;
 
   std::string_view prefix() const { return shown.pattern.substr(0, shown.pattern.find(':') + 1); }
+
+  Arguments split(std::string_view source, u64 seed) const {
+    Arguments arguments{shown.pattern, {}, seed};
+    split_at(separator, source.substr(prefix().size()), arguments.fields);
+    if (arguments.fields.size() < fewest_fields || arguments.fields.size() > most_fields) {
+      throw InputError(
+          fmt::format("graph {} must have the form {}", in_quotes(source), shown.pattern));
+    }
+    return arguments;
+  }
 };
 
 constexpr std::array<Family, 10> families{{
     {{"path:N", "N vertices in a row"}, ',', 1, 1, path},
     {{"cycle:N", "N vertices in a ring"}, ',', 1, 1, cycle},
     {{"complete:N", "every edge on N vertices"}, ',', 1, 1, complete},
-    {{"bipartite:AxB", "every edge between A vertices and B others"}, 'x', 2, 2, bipartite},
-    {{"grid:AxB[xC]", "a square or cubic lattice"}, 'x', 2, 3, box<false>},
-    {{"torus:AxB[xC]", "a lattice with periodic boundaries"}, 'x', 2, 3, box<true>},
-    {{"cube:D", "the hypercube with 2^D vertices"}, ',', 1, 1, cube},
-    {{"tree:ARITY,DEPTH", "a complete rooted tree; depth 0 is the root alone"}, ',', 2, 2, tree},
+    {{"bipartite:AxB", "every edge between A vertices and B others"},
+     'x',
+     2,
+     2,
+     bipartite,
+     both_sides},
+    {{"grid:AxB[xC]", "a square or cubic lattice"}, 'x', 2, 3, box<false>, box_size},
+    {{"torus:AxB[xC]", "a lattice with periodic boundaries"}, 'x', 2, 3, box<true>, box_size},
+    {{"cube:D", "the hypercube with 2^D vertices"}, ',', 1, 1, cube, cube_size},
+    {{"tree:ARITY,DEPTH", "a complete rooted tree; depth 0 is the root alone"},
+     ',',
+     2,
+     2,
+     tree,
+     tree_size},
     {{"regular:N,D", "a random simple graph with all degrees D"}, ',', 2, 2, regular},
     {{"gnp:N,P", "a random graph that has each edge with probability P"}, ',', 2, 2, gnp},
 }};
@@ -145,6 +185,13 @@ bool is_random_family(std::string_view source) {
   });
 }
 
+double vertices_in_family(std::string_view source) {
+  for (const Family& family : families) {
+    if (source.starts_with(family.prefix())) return family.count_vertices(family.split(source, 0));
+  }
+  return 0;
+}
+
 Graph load_graph(const std::string& source, u64 seed, std::string_view format) {
   for (const Family& family : families) {
     if (!source.starts_with(family.prefix())) continue;
@@ -152,15 +199,7 @@ Graph load_graph(const std::string& source, u64 seed, std::string_view format) {
       throw InputError(
           fmt::format("--graph-format is for files, but {} is a family", in_quotes(source)));
     }
-    Arguments arguments{family.shown.pattern, {}, seed};
-    split_at(family.separator, std::string_view(source).substr(family.prefix().size()),
-             arguments.fields);
-    if (arguments.fields.size() < family.fewest_fields ||
-        arguments.fields.size() > family.most_fields) {
-      throw InputError(
-          fmt::format("graph {} must have the form {}", in_quotes(source), family.shown.pattern));
-    }
-    return family.build(arguments);
+    return family.build(family.split(source, seed));
   }
 
   std::error_code ignored;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <cmath>
 #include <filesystem>
 
 #include "host/input/graph_sources.hpp"
@@ -54,10 +53,10 @@ std::string_view detect_format(const LineReader& lines) {
   const std::string extension = folded(std::filesystem::path(lines.path()).extension().string());
   if (is_matrix_market(lines)) return "matrix-market";
   if (is_dimacs(lines)) return "dimacs";
+  if (extension == "g6" || is_graph6(lines)) return "graph6";
   refuse_foreign(lines, extension);
   if (extension == "mtx") return "matrix-market";
   if (extension == "graph" || extension == "metis") return "metis";
-  if (extension == "g6" || is_graph6(lines)) return "graph6";
   const Likeness metis = metis_likeness(lines);
   if (metis == Likeness::Maybe) {
     throw lines.file_error("this may be METIS or an edge list; say which with --graph-format");
@@ -74,14 +73,6 @@ std::vector<Edge> room_for_declared(const LineReader& lines, u64 vertices, u64 e
     throw lines.error(error.what());
   }
   return room_for_edges(1, static_cast<double>(std::min<u64>(edges, lines.text().size())));
-}
-
-double weight_of(std::string_view field) {
-  if (const auto weight = to_real(field)) return *weight;
-  if (std::ranges::none_of(field, is_digit)) return 1;
-  std::string with_point(field);
-  std::ranges::replace(with_point, ',', '.');
-  return to_real(with_point).value_or(NAN);
 }
 
 Graph read_graph(LineReader lines, std::string_view format) {

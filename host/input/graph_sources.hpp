@@ -1,11 +1,10 @@
 // The readers and generators behind load_graph.
 #pragma once
 
-#include <algorithm>
-#include <optional>
 #include <string>
 #include <vector>
 
+#include "host/input/edge_data.hpp"
 #include "host/input/text.hpp"
 #include "taumix/graph.hpp"
 
@@ -17,26 +16,6 @@ void check_graph_size(double vertices, double edges);
 std::vector<Edge> room_for_edges(double vertices, double edges);
 /// The same for a file's header, whose claim may be larger than the file.
 std::vector<Edge> room_for_declared(const LineReader& lines, u64 vertices, u64 edges);
-
-/// What the weights of a file's edges amount to. Those of loops do not count.
-class WeightTally {
- public:
-  void add(Edge edge, double weight) {
-    if (edge.u == edge.v) return;
-    if (!first_) first_ = weight;
-    if (weight != 1) weights_ = std::max(weights_, Weights::Equal);
-    if (weight != *first_ || weight <= 0) weights_ = Weights::Unequal;
-  }
-  Weights weights() const { return weights_; }
-
- private:
-  std::optional<double> first_;
-  Weights weights_ = Weights::None;
-};
-
-/// Of the field after an edge's ends. A word is no weight, and counts as 1. One that cannot be read
-/// is NaN, which equals no other.
-double weight_of(std::string_view field);
 
 /// `format` is as for --graph-format.
 Graph read_graph(LineReader lines, std::string_view format);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <limits>
 
 #include "host/input/matrix_market.hpp"
 #include "host/input/matrix_sources.hpp"
@@ -19,6 +20,11 @@ std::optional<PrintedNumber> to_decimal(std::string_view text) {
   const std::size_t end = std::min({text.find('e'), text.find('E'), text.size()});
   if (point == std::string_view::npos && end == text.size()) return PrintedNumber{*value, 0};
   const auto decimals = static_cast<double>(point < end ? end - point - 1 : 0);
+  // A number that underflows stays positive, or the chain might seem reducible.
+  if (*value == 0 && text.find_first_of("123456789") < end) {
+    return PrintedNumber{std::copysign(std::numeric_limits<double>::min(), text[0] == '-' ? -1 : 1),
+                         0};
+  }
   // Programs write a true zero as 0.0 or 0.000e+00, whatever their precision.
   if (*value == 0 && (decimals < 2 || end < text.size())) return PrintedNumber{0, 0};
   const double exponent = end < text.size() ? to_real(text.substr(end + 1)).value_or(0) : 0;

@@ -79,15 +79,16 @@ std::optional<MatrixMarketReader::Stored> MatrixMarketReader::next() {
 Graph read_matrix_market_graph(LineReader lines) {
   MatrixMarketReader reader(lines);
   std::vector<Edge> edges = room_for_declared(lines, reader.size(), reader.declared_entries());
-  WeightTally tally;
+  EdgeData data;
+  if (!reader.is_symmetric()) data.direction = EdgeData::Direction::DirectedUnlessTriangular;
   while (const auto entry = reader.next()) {
     const auto weight = to_real(entry->value);
     if (!weight) throw lines.error(fmt::format("{} is not a number", in_quotes(entry->value)));
     if (*weight == 0) continue;
     edges.push_back({entry->row, entry->column});
-    tally.add(edges.back(), *weight);
+    data.add(edges.back(), reader.is_pattern() ? std::nullopt : weight);
   }
-  return {reader.size(), edges, tally.weights()};
+  return data.to_graph(reader.size(), edges);
 }
 
 }  // namespace taumix

@@ -21,6 +21,7 @@ class MatrixMarketReader {
 
   u64 size() const { return size_; }
   u64 declared_entries() const { return declared_; }
+  bool is_pattern() const { return pattern_; }
   /// Then only one triangle is stored.
   bool is_symmetric() const { return symmetric_; }
 

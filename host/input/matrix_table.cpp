@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <span>
 
@@ -97,28 +98,37 @@ Shape find_shape(LineReader lines) {
   return shape;
 }
 
-/// Tells a decimal comma from one that groups thousands, as in a table of counts.
-class CommaCheck {
+/// Tells a decimal mark from the same mark grouping thousands, as in a table of counts.
+class MarkCheck {
  public:
-  void see(std::string_view field) {
-    const std::size_t comma = field.find(',');
-    if (comma == std::string_view::npos) return;
-    if (comma <= 3 && comma + 4 == field.size() && !field.starts_with('0') &&
-        is_digit(field.back())) {
-      doubtful_ = field;
-    } else {
-      is_decimal_ = true;
+  explicit MarkCheck(char mark) : mark_(mark) {}
+
+  void see(std::span<const std::string_view> row) {
+    // Where a whole row has points, either reading gives it the same proportions.
+    const bool matters =
+        mark_ == ',' || std::ranges::any_of(row, [&](std::string_view field) {
+          return field.find(mark_) == std::string_view::npos && to_real(field) != 0;
+        });
+    for (const std::string_view field : row) {
+      const std::size_t place = field.find(mark_);
+      if (place == std::string_view::npos) continue;
+      const bool may_group = place >= 1 && place <= 3 && place + 4 == field.size() &&
+                             !field.starts_with('0') &&
+                             std::ranges::all_of(field.substr(place + 1), is_digit);
+      if (!may_group) is_decimal_ = true;
+      if (may_group && matters) doubtful_ = field;
     }
   }
 
   void finish(const LineReader& lines) const {
     if (doubtful_.empty() || is_decimal_) return;
     throw lines.file_error(fmt::format(
-        "the comma in {} may group thousands or mark decimals; remove it or write a point",
-        in_quotes(doubtful_)));
+        "the {} in {} may group thousands or mark decimals; remove it, or add a fourth decimal",
+        mark_ == ',' ? "comma" : "point", in_quotes(doubtful_)));
   }
 
  private:
+  char mark_;
   std::string_view doubtful_;
   bool is_decimal_ = false;
 };
@@ -159,14 +169,17 @@ MatrixSource read_matrix_table(LineReader lines) {
     matrix.column_labels.assign(header.begin(), header.end());
   }
 
-  CommaCheck commas;
+  std::array marks{MarkCheck(','), MarkCheck('.')};
   for (std::span<const std::string_view> fields; !(fields = reader.next()).empty(); ++matrix.rows) {
     if (shape.has_index) matrix.row_labels.emplace_back(fields[0]);
     fields = fields.subspan(shape.has_index ? 1 : 0);
     read_row(fields, lines, source);
-    for (const std::string_view field : fields) commas.see(field);
+    for (MarkCheck& mark : marks) mark.see(fields);
   }
-  commas.finish(lines);
+  for (const MarkCheck& mark : marks) mark.finish(lines);
+  for (const auto* labels : {&matrix.column_labels, &matrix.row_labels}) {
+    for (const std::string& label : *labels) require_utf8(lines, label);
+  }
   if (shape.has_index && matrix.column_labels.size() == matrix.columns + 1) {
     matrix.column_labels.erase(matrix.column_labels.begin());  // the corner
   }

@@ -38,7 +38,9 @@ std::optional<Header> read_header(LineReader& lines, Fields& fields) {
   const auto [vertices, edges, format, vertex_weights] = numbers;
   if (format > 111 || format % 100 > 11 || format % 10 > 1 || vertex_weights > max_vertices)
     return std::nullopt;
-  return Header{vertices, edges, format / 100 + format / 10 % 10 * vertex_weights, 1 + format % 10};
+  // As in METIS itself, a count of 0 stands for the default of 1.
+  const u64 leading = format / 100 + format / 10 % 10 * std::max<u64>(vertex_weights, 1);
+  return Header{vertices, edges, leading, 1 + format % 10};
 }
 
 void require_reverse_edges(const LineReader& lines, const Graph& upward, const Graph& downward) {
@@ -90,7 +92,8 @@ Graph read_metis(LineReader lines) {
 
   std::vector<Edge> upward = room_for_declared(lines, vertices, declared);
   std::vector<Edge> downward = room_for_declared(lines, vertices, declared);
-  WeightTally tally;
+  EdgeData data;
+  data.has_vertex_values = leading > 0;
   for (u64 u = 0; const auto line = next_line(lines); ++u) {
     split_at_spaces(*line, fields);
     if (u >= vertices && fields.empty()) continue;
@@ -104,11 +107,11 @@ Graph read_metis(LineReader lines) {
       const Edge edge{static_cast<u32>(u),
                       read_index(lines, "METIS vertex", fields[i], 1, vertices)};
       (edge.u <= edge.v ? upward : downward).push_back(edge);
-      tally.add(edge, stride == 2 ? weight_of(fields[i + 1]) : 1);
+      data.add(edge, stride == 2 ? weight_of(fields[i + 1]) : std::nullopt);
     }
   }
 
-  Graph graph(vertices, upward, tally.weights());
+  Graph graph = data.to_graph(vertices, upward);
   require_reverse_edges(lines, graph, Graph(vertices, downward));
   if (declared != upward.size() && declared != downward.size()) {
     throw lines.file_error(

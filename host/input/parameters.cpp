@@ -67,7 +67,11 @@ std::string Parameters::text(std::string_view name) const {
 }
 
 u32 Parameters::integer(std::string_view name, u32 least, u32 most, std::string_view why) {
-  const u64 value = parse_integer(dashed(name), text(name), least, most, why);
+  const u64 value =
+      ceiling
+          ? std::max<u64>(
+                least, std::min<u64>({parse_integer(name, text(name), 0, ~u32{0}), *ceiling, most}))
+          : parse_integer(dashed(name), text(name), least, most, why);
   values_.emplace(name, value);
   return static_cast<u32>(value);
 }
@@ -108,12 +112,22 @@ std::shared_ptr<const Graph> Parameters::graph() {
                                    std::numeric_limits<u64>::max());
     const auto format = given_.find(graph_format_option.name);
     if (format != given_.end()) values_.emplace(format->first, format->second);
+    if (admit_vertices) admit_vertices(vertices_in_family(source));
     graph_ = std::make_shared<const Graph>(load_graph(
         source, seed, format == given_.end() ? graph_format_option.fallback : format->second));
     values_.emplace(graph_option.name, source);
     values_.emplace(graph_seed_option.name, seed);
   }
+  if (ceiling && graph_->vertex_count() > *ceiling + 1) {
+    graph_ = std::make_shared<const Graph>(graph_->piece(*ceiling + 1));
+  }
   return graph_;
+}
+
+double Parameters::use_common_weight() {
+  const double weight = graph()->dropped().common_weight;
+  if (weight != 1) values_.emplace(common_weight_name, weight);
+  return weight;
 }
 
 std::string Parameters::graph_name() const {

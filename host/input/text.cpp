@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/locale/encoding_utf.hpp>
 #include <cctype>
 #include <cmath>
 
@@ -60,8 +61,13 @@ void split_at_spaces(std::string_view text, Fields& fields) {
 }
 
 std::optional<double> to_real(std::string_view text) {
-  const auto value = to_number<double>(text);
-  return value && std::isfinite(*value) ? value : std::nullopt;
+  if (text.starts_with('+')) text.remove_prefix(1);
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  const bool underflows =
+      error == std::errc::result_out_of_range && lower_case(text).find("e-") != std::string::npos;
+  if ((error != std::errc() && !underflows) || end != text.end()) return std::nullopt;
+  return std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
 std::string lower_case(std::string_view text) {
@@ -100,10 +106,30 @@ bool is_missing(std::string_view field) {
   return std::ranges::find(words, field) != words.end();
 }
 
+std::string printable(std::string_view text) {
+  std::wstring letters = boost::locale::conv::utf_to_utf<wchar_t>(text.begin(), text.end());
+  const auto is_harmful = [](wchar_t c) {
+    return (c < 0x20 && c != '\n') || (c >= 0x7F && c < 0xA0) || (c & 0xFFFE) == 0xFFFE;
+  };
+  std::ranges::replace_if(letters, is_harmful, L'\uFFFD');
+  return boost::locale::conv::utf_to_utf<char>(letters);
+}
+
+void require_utf8(LineReader lines, std::string_view name) {
+  const auto is_utf8 = [](std::string_view text) {
+    return boost::locale::conv::utf_to_utf<char>(text.begin(), text.end()).size() == text.size();
+  };
+  if (std::ranges::all_of(name, [](unsigned char c) { return c < 0x80; }) || is_utf8(name)) return;
+  lines.rewind();
+  while (lines.next().value_or(name).find(name) == std::string_view::npos) {
+  }
+  throw lines.error("a name is not in UTF-8; save the file as UTF-8 (in Excel, as \"CSV UTF-8\")");
+}
+
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t longest = 60;
-  std::string shown(text.substr(0, longest));
-  std::ranges::replace_if(shown, [](unsigned char c) { return c < ' '; }, '?');
+  std::string shown = printable(text.substr(0, longest));
+  std::ranges::replace(shown, '\n', ' ');
   return fmt::format("'{}{}'", shown, text.size() > longest ? "..." : "");
 }
 

@@ -42,7 +42,7 @@ inline std::optional<Number> to_number(std::string_view text) {
 
 /// Digits alone.
 inline std::optional<u64> to_integer(std::string_view text) { return to_number<u64>(text); }
-/// Finite.
+/// A finite number. One that is too small for a double is 0.
 std::optional<double> to_real(std::string_view text);
 
 std::string lower_case(std::string_view text);
@@ -55,6 +55,10 @@ bool is_column_name(std::string_view field);
 std::optional<std::pair<std::size_t, std::size_t>> end_columns(const Fields& header);
 /// What programs write for a missing value, such as "NaN" or "#N/A".
 bool is_missing(std::string_view field);
+
+/// Replaces what would garble a terminal or void a page: control characters other than the line
+/// feed, noncharacters, and bytes that are not UTF-8.
+std::string printable(std::string_view text);
 
 /// The user's text in quotes, cut and cleaned so that it fits in a one-line message.
 std::string in_quotes(std::string_view text);
@@ -95,6 +99,9 @@ class LineReader {
   std::size_t offset_ = 0;
   u64 line_number_ = 0;
 };
+
+/// Refuses a name from that text which is not UTF-8, and says on which line it stands.
+void require_utf8(LineReader lines, std::string_view name);
 
 /// One of `count` numbers from `first` on, as an index from 0. `what` names it in the error.
 u32 read_index(const LineReader& lines, std::string_view what, std::string_view field, u64 first,

@@ -45,13 +45,13 @@ std::vector<u32> VertexNames::number_slots(const std::vector<Edge>& edges, u32& 
   return vertex;
 }
 
-Graph VertexNames::to_graph(std::vector<Edge>& edges, Weights weights) const {
+Graph VertexNames::to_graph(std::vector<Edge>& edges, const EdgeData& data) const {
   u32 count = 0;
   const std::vector<u32> vertex = number_slots(edges, count);
-  if (listed_count() == 0 && count == table_size_) return {count, edges, weights};
+  if (listed_count() == 0 && count == table_size_) return data.to_graph(count, edges);
 
   for (Edge& edge : edges) edge = {vertex[slot_of(edge.u)], vertex[slot_of(edge.v)]};
-  Graph graph(count, edges, weights);
+  Graph graph = data.to_graph(count, edges);
   require_memory(static_cast<double>(count) * sizeof(std::string), "naming the vertices");
   std::vector<std::string> labels;
   reserve_in_huge_pages(labels, count);

@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "host/input/edge_data.hpp"
 #include "host/input/text.hpp"
 #include "taumix/graph.hpp"
 
@@ -29,7 +30,7 @@ class VertexNames {
   bool has_name(std::string_view name) const { return names_.contains(name); }
 
   /// From edges between keys.
-  Graph to_graph(std::vector<Edge>& edges, Weights weights) const;
+  Graph to_graph(std::vector<Edge>& edges, const EdgeData& data) const;
 
  private:
   static constexpr u32 listed_bit = u32{1} << 31;

@@ -210,7 +210,7 @@ std::string to_text(const Study& study, std::size_t curve_index, std::size_t poi
                        row_line(curve, headings_of(study, curve), mean_column));
   }
   text += row_line(curve, cells_of(study, curve, curve.points.at(point_index)), mean_column);
-  if (point_index + 1 < curve.points.size()) return text;
+  if (point_index + 1 < curve.points.size()) return printable(text);
 
   std::string findings;
   for (const std::string& finding : findings_of(study, curve)) findings += wrapped(finding);

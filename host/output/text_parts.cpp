@@ -20,6 +20,8 @@ std::string dropped_line(const Dropped& dropped) {
   if (dropped.repeats > 0) parts.push_back(counted(dropped.repeats, "repeated edge"));
   if (dropped.loops > 0) parts.push_back(counted(dropped.loops, "loop"));
   if (dropped.weights != Weights::None) parts.emplace_back("the edges' weights");
+  if (dropped.directions) parts.emplace_back("the edges' directions");
+  if (dropped.vertex_values) parts.emplace_back("the values on vertices");
   return parts.empty() ? "" : fmt::format("dropped from the input: {}\n", fmt::join(parts, ", "));
 }
 
@@ -69,7 +71,7 @@ std::string remark_lines(const ChainSummary& chain) {
 
 std::string join_paragraphs(std::vector<std::string> paragraphs) {
   std::erase(paragraphs, "");
-  return fmt::format("{}", fmt::join(paragraphs, "\n"));
+  return printable(fmt::format("{}", fmt::join(paragraphs, "\n")));
 }
 
 std::string steps_and_sweeps(u64 steps, const ChainSummary& chain) {

@@ -21,7 +21,7 @@ std::string remark_lines(const ChainSummary& chain);
 /// The same under its title.
 std::string chain_lines(const ChainSummary& chain);
 
-/// With a blank line between those that are not empty.
+/// Puts a blank line between those that are not empty, and makes the whole safe for a terminal.
 std::string join_paragraphs(std::vector<std::string> paragraphs);
 
 /// "1,604 steps (12.8 sweeps)"

@@ -7,7 +7,6 @@
 
 #include "host/exact/explorer.hpp"
 #include "host/exact/solver.hpp"
-#include "host/input/memory_limit.hpp"
 #include "host/input/starts.hpp"
 #include "host/output/names.hpp"
 #include "host/output/numbers.hpp"
@@ -52,12 +51,9 @@ Experiment::Experiment(LoadedChain loaded, const Request& request)
   if (request.meeting_states && chain().matrix() == nullptr) {
     throw InputError("--meeting-states is for matrix and graph-walk");
   }
-  // The starts and their copies, the program's start, and each thread's cells.
-  const double copies =
-      2 + (devices_.gpus.empty()
-               ? static_cast<double>(std::min<u64>(threads_of(request), request.pairs))
-               : 1);
-  require_memory(chain().state_length() * (24 + copies * chain().bytes_per_site()), "this run");
+  const u64 copies = devices_.gpus.empty() ? std::min<u64>(threads_of(request), request.pairs) : 1;
+  require_memory_to_sample(chain().state_length(), chain().bytes_per_site(),
+                           static_cast<double>(copies));
   const std::string obstacles = drop_inapplicable(chain(), candidates_);
   if (candidates_.empty() && !request.method.empty()) throw InputError(obstacles);
 

@@ -7,12 +7,17 @@
 #include <cmath>
 #include <thread>
 
+#include "host/input/memory_limit.hpp"
+#include "host/output/numbers.hpp"
 #include "host/run/hasher.hpp"
 #include "host/run/pilot.hpp"
 #include "taumix/cluster.hpp"
 
 namespace taumix {
 namespace {
+
+/// Even one state of a chain on so many has more moves than can be followed.
+constexpr double most_enumerated_vertices = 1e6;
 
 /// These say where a graph or a matrix came from, and not what it is.
 bool is_provenance(std::string_view option, const Chain& chain) {
@@ -44,11 +49,25 @@ u64 hash_of(const Chain& chain, std::string_view name, const Parameters::Values&
 
 }  // namespace
 
-LoadedChain load_chain(const Request& request) {
+void require_memory_to_sample(double state_length, u32 bytes_per_site, double copies) {
+  // The starts and their copies come first, then the program's start and each thread's cells.
+  require_memory(state_length * (24 + (2 + copies) * bytes_per_site), "this run");
+}
+
+LoadedChain load_chain(const Request& request, Use use) {
   // Through the option parsers, a caller gets the messages that a user would.
   to_request(request.chain, to_options(request));
   const ChainType& type = chain_type(request.chain);
   Parameters parameters(type.options, request.options, request.graph, request.matrix);
+  parameters.admit_vertices = [use](double vertices) {
+    if (vertices > static_cast<double>(max_vertices)) return;  // which has its own message
+    // The rows of even a path take as much as six further copies of the narrowest cells.
+    if (use == Use::Sampling) require_memory_to_sample(vertices, 2, 1 + 6);
+    if (use == Use::Enumeration && vertices > most_enumerated_vertices) {
+      throw TooLarge(fmt::format("a graph of {} vertices is too large to enumerate a chain on",
+                                 rounded(vertices)));
+    }
+  };
   auto chain = type.create(parameters);
 
   ChainSummary summary{chain->title(),      chain->size(), chain->has_sweeps(),
@@ -56,6 +75,9 @@ LoadedChain load_chain(const Request& request) {
   if (const Graph* graph = chain->graph()) {
     summary.graph = {graph->vertex_count(), graph->edge_count(), graph->max_degree(),
                      graph->dropped()};
+    if (summary.parameters.contains(Parameters::common_weight_name)) {
+      summary.graph->dropped.weights = Weights::None;
+    }
   }
   if (!type.source.empty()) summary.parameters["source"] = std::string(type.source);
   summary.hash = hash_of(*chain, type.name, summary.parameters);

@@ -15,8 +15,14 @@ struct LoadedChain {
   ChainSummary summary;
 };
 
+/// What a chain is loaded for, so that a graph too large for that is refused before it is built.
+enum class Use : u8 { Sampling, Enumeration };
+
 /// Checks the whole request first. Throws InputError.
-LoadedChain load_chain(const Request& request);
+LoadedChain load_chain(const Request& request, Use use = Use::Sampling);
+
+/// Refuses a run on states of that length which the memory at hand cannot hold.
+void require_memory_to_sample(double state_length, u32 bytes_per_site, double copies);
 
 std::vector<double> eps_of(const Request& request);
 u32 threads_of(const Request& request);

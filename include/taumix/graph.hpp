@@ -22,7 +22,8 @@ struct alignas(8) Edge {
 enum class Weights : u8 {
   None,  // or all 1
   Equal,
-  Unequal,  // or not positive
+  Unequal,  // or parallel edges that add up
+  Unnamed,  // the edges carry numbers, and nothing says which is the weight
 };
 
 /// What the input held beyond a simple graph.
@@ -30,13 +31,16 @@ struct Dropped {
   u64 repeats = 0;
   u64 loops = 0;
   Weights weights = Weights::None;
+  double common_weight = 1;    // where the weights are equal
+  bool directions = false;     // some edge of a directed input has no reverse
+  bool vertex_values = false;  // as a loop with a weight is
 };
 
 /// A simple undirected graph, with each vertex's neighbors in ascending order.
 class Graph {
  public:
   /// Drops and counts loops and repeated edges. Throws InputError.
-  Graph(u64 vertex_count, std::span<const Edge> edges, Weights weights = Weights::None);
+  Graph(u64 vertex_count, std::span<const Edge> edges);
 
   u32 vertex_count() const { return static_cast<u32>(offsets_.size() - 1); }
   u32 edge_count() const { return offsets_.back() / 2; }
@@ -45,6 +49,7 @@ class Graph {
   bool is_regular() const { return min_degree_ == max_degree_; }
   double mean_degree() const { return 2.0 * edge_count() / vertex_count(); }
   const Dropped& dropped() const { return dropped_; }
+  Dropped& dropped() { return dropped_; }
 
   u32 degree(u32 v) const { return offsets_[v + 1] - offsets_[v]; }
   std::span<const u32> neighbors(u32 v) const {
@@ -52,6 +57,9 @@ class Graph {
   }
   /// Each edge once, with u < v, in ascending order.
   std::vector<Edge> edges() const;
+
+  /// The subgraph on the first `count` vertices that a breadth-first search reaches.
+  Graph piece(u32 count) const;
 
   /// What an edge list called its vertices; empty if it numbered them from 0 without gaps.
   const std::vector<std::string>& labels() const { return labels_; }
@@ -79,6 +87,9 @@ std::vector<GraphFamily> graph_families();
 
 /// Whether the graph that `source` names depends on a seed.
 bool is_random_family(std::string_view source);
+
+/// The vertices of the graph that a family would build, and 0 for a file. Throws InputError.
+double vertices_in_family(std::string_view source);
 
 /// A family such as "torus:16x16", the path of a file, or "-" for standard input. Random families
 /// depend on `seed` alone, on every platform. `format` is as for --graph-format. Throws InputError.

@@ -50,6 +50,12 @@ class Parameters {
   Parameters(std::span<const OptionInfo> known, Options given, std::shared_ptr<const Graph> graph,
              std::shared_ptr<const RawMatrix> matrix = {});
 
+  /// Hears of a family's vertices before the graph is built, and may refuse it by throwing.
+  std::function<void(double)> admit_vertices;
+  /// Makes a small instance of the same chain: whole numbers are cut down to this where their
+  /// ranges allow, and a graph to this many vertices and one more.
+  std::optional<u32> ceiling;
+
   /// `why` explains a range that the name does not.
   u32 integer(std::string_view name, u32 least, u32 most, std::string_view why = {});
   /// Strictly between the limits.
@@ -58,6 +64,9 @@ class Parameters {
   std::string path(std::string_view name);
   bool flag(std::string_view name);
   std::shared_ptr<const Graph> graph();
+  /// Returns the weight that all the graph's edges have, and makes it a parameter of the result.
+  double use_common_weight();
+  static constexpr std::string_view common_weight_name = "edge-weight";
   std::string graph_name() const;
   std::shared_ptr<const Graph> graph_if_read() const { return graph_; }
   /// Null unless the constructor was given one.

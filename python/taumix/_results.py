@@ -71,8 +71,22 @@ class Result(Document):
 
     @cached_property
     def times(self) -> NDArray[np.int64]:
-        """0 and each distinct meeting time, ascending. It is empty for an unfinished run."""
+        """The survival curve's axis: 0 and each distinct meeting time, ascending.
+
+        It is empty for an unfinished run. For a mean or a test of the law, use `meeting_times`.
+        """
         return self._document.times()
+
+    @cached_property
+    def counts(self) -> NDArray[np.int64]:
+        """How many pairs met at each of `times`."""
+        return -np.diff(self._document.survivors(), prepend=self["pairs"])
+
+    @cached_property
+    def meeting_times(self) -> NDArray[np.float64]:
+        """The meeting time of each pair, ascending, with infinity for one that was censored."""
+        censored = np.full(self["censored"] if self.times.size else 0, np.inf)
+        return np.concatenate([np.repeat(self.times, self.counts), censored])
 
     @cached_property
     def survival(self) -> NDArray[np.float64]:

@@ -160,7 +160,7 @@ TEST(GraphFiles, HoweverAPathIsSavedItIsTheSamePath) {
 TEST(GraphFiles, WeightsAreFoundWhereverTheyStand) {
   const std::map<std::string, Weights> expected{
       {"0 1 {'weight': 2}\n1 2 {'weight': 3}\n", Weights::Unequal},
-      {"0 1 -1\n1 2 -1\n", Weights::Unequal},
+      {"0 1 -1\n1 2 -1\n", Weights::Equal},
       {"0 1 3\n1 2 3\n", Weights::Equal},
       {"0 1 1.0\n1 2 1\n", Weights::None},
       {"0;1;1,5\n1;2;2,5\n", Weights::Unequal},
