@@ -37,14 +37,15 @@ Histogram without_zeros(std::span<const u64> counts) {
   return histogram;
 }
 
-Sample::Sample(PairSet finished, PairSet censored, std::vector<SurvivalPoint> curve,
+Sample::Sample(PairSet finished, std::optional<PairSet> censored, std::vector<SurvivalPoint> curve,
                Histogram observations)
     : finished_(std::move(finished)),
       censored_(std::move(censored)),
       curve_(std::move(curve)),
       observations_(std::move(observations)) {}
 
-Sample::Sample(PairSet finished, PairSet censored, const Histogram& times, Histogram observations)
+Sample::Sample(PairSet finished, std::optional<PairSet> censored, const Histogram& times,
+               Histogram observations)
     : Sample(std::move(finished), std::move(censored), std::vector<SurvivalPoint>(),
              std::move(observations)) {
   curve_.reserve(times.size());
@@ -75,11 +76,18 @@ u64 Sample::total_steps(u64 cap) const {
 }
 
 Sample Sample::without_censored() const {
-  return {finished_ - censored_, {}, histogram(), observations_};
+  if (!censored_) return {};
+  return {finished_ - *censored_, PairSet(), histogram(), observations_};
 }
 
 Sample& Sample::operator+=(const Sample& other) {
-  return *this = {finished_ | other.finished_, censored_ | other.censored_,
+  const u64 all_censored = censored() + other.censored();
+  std::optional<PairSet> listed;
+  if (censored_ && other.censored_ &&
+      lists_censored(pairs() + other.pairs() - all_censored, all_censored)) {
+    listed = *censored_ | *other.censored_;
+  }
+  return *this = {finished_ | other.finished_, std::move(listed),
                   sum_of(histogram(), other.histogram()),
                   sum_of(observations_, other.observations_)};
 }

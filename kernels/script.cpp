@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "taumix/error.hpp"
+
 namespace taumix {
 
 bool Script::next_path() {
@@ -26,6 +28,10 @@ double Script::fewest_paths() const {
 }
 
 u32 Script::choose(u32 options) {
+  constexpr std::size_t deepest = 1'000'000;
+  if (depth_ == deepest) {
+    throw TooLarge("a step draws too often to enumerate; in a rejection loop, use more.retry");
+  }
   if (depth_ == path_.size()) path_.push_back({0, options});
   return path_[depth_++].taken;
 }

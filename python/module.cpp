@@ -92,8 +92,8 @@ class Call {
     }
     // An exception would lose the result, which the caller can still save elsewhere.
     try {
-      outputs.write({&document, 1});
-    } catch (const Error& error) {
+      outputs.write({&document, 1}, observer());
+    } catch (const std::exception& error) {
       observer().notice(error.what());
     }
     return document;
@@ -156,7 +156,8 @@ void bind_document(nb::module_& module) {
              std::optional<std::string> plot, bool force) {
             const Outputs outputs({std::move(out), std::move(csv), std::move(plot), force});
             outputs.require_room_for(d);
-            outputs.write({&d, 1});
+            const auto refuse = [](const std::string& notice) { throw InputError(notice); };
+            outputs.write({&d, 1}, {.progress = {}, .notice = refuse});
           },
           nb::arg().none(), nb::arg().none(), nb::arg().none(), nb::arg())
       .def("mixing_time",
@@ -187,7 +188,7 @@ void bind_document(nb::module_& module) {
            })
       .def("fitted", [](const Document& d, std::size_t curve, double size) {
         const auto fitted = fit(std::get<Study>(d).curves.at(curve));
-        return fitted ? std::optional((*fitted)(size)) : std::nullopt;
+        return fitted ? (*fitted)(size) : std::nullopt;
       });
 }
 

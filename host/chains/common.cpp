@@ -15,6 +15,17 @@ u32 Chain::distance(const State& x, const State& y) const {
   return std::inner_product(x.begin(), x.end(), y.begin(), 0U, std::plus(), std::not_equal_to());
 }
 
+std::vector<State> Chain::remote_states(const State& start) const {
+  std::vector<State> states;
+  try {
+    states.push_back(far_from(start));
+    states.push_back(default_start());
+    states.push_back(far_from(states.back()));
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): a greedy search may find only some
+  }
+  return states;
+}
+
 GraphChain::GraphChain(Parameters& parameters)
     : graph_(parameters.graph()), on_graph_(on_graph(parameters)) {}
 

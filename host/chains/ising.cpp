@@ -36,6 +36,10 @@ class Description final : public GraphChain {
 
   State default_start() const override { return State(size()); }
   State far_from(const State& state) const override { return complement(state); }
+  std::vector<State> remote_states(const State& start) const override {
+    const Starts ground = ground_states();
+    return {far_from(start), ground.from, ground.to};
+  }
   std::string fault_in(const State& state) const override { return fault_unless_below(2, state); }
   std::optional<std::vector<State>> all_states(u32 limit) const override {
     return enumerate_states(size(), 2, limit);

@@ -29,7 +29,7 @@ std::vector<Remark> MatrixChain::remarks() const {
   const double stretch = to_probability(overlap_.shared_stretch);
   const bool holds = stretch > 1e-14;
   std::vector<Remark> remarks{
-      {"shared_draw_condition", holds,
+      {std::string(shared_draw_remark), holds,
        holds
            ? concat("the shared-draw condition holds: one draw merges all states with probability ",
                     stretch, " or more")
@@ -47,6 +47,13 @@ State MatrixChain::far_from(const State& state) const {
   const std::vector<u32> distance = distances_from(transitions_, state[0]);
   return {static_cast<u32>(distance.rend() -
                            std::ranges::max_element(distance.rbegin(), distance.rend()) - 1)};
+}
+
+std::vector<State> MatrixChain::remote_states(const State& start) const {
+  const std::vector<double> f = slow_direction(transitions_);
+  const auto [low, high] = std::ranges::minmax_element(f);
+  return {
+      far_from(start), {static_cast<u32>(low - f.begin())}, {static_cast<u32>(high - f.begin())}};
 }
 
 double MatrixChain::geometric_time(double chance, double complement, double eps) {

@@ -18,6 +18,7 @@ class MatrixChain : public NumberedChain {
   const Transitions* matrix() const final { return &transitions_; }
   std::vector<Remark> remarks() const override;
   State far_from(const State& state) const final;
+  std::vector<State> remote_states(const State& start) const final;
 
   std::vector<Theorem> theorems(double eps) const override;
   std::string defect() const override;

@@ -14,13 +14,13 @@
 namespace taumix::cli {
 namespace {
 
-Outputs outputs_of(const Arguments& arguments) {
+Outputs outputs_of(const Arguments& arguments, bool is_report = false) {
   Options given = arguments.outputs;
   if (arguments.options.contains("shard") && !given.contains("out") && !given.contains("json")) {
     throw InputError("--shard needs --out FILE, or its work could not be merged");
   }
-  return Outputs(
-      {take(given, "out"), take(given, "csv"), take(given, "plot"), given.contains("force")});
+  return Outputs({take(given, "out"), take(given, "csv"), take(given, "plot"),
+                  given.contains("force"), is_report});
 }
 
 bool wants_json(const Arguments& arguments) { return arguments.outputs.contains("json"); }
@@ -67,7 +67,10 @@ int status_of(const ExactResult& result) {
 
 int status_of(const CheckResult& result) {
   if (!result.passed()) return status::failed;
-  return result.is_disconnected() ? status::no_answer : status::answered;
+  const bool is_open = std::ranges::any_of(result.methods, [](const MethodCheck& checked) {
+    return checked.is_disconnected() || checked.is_out_of_reach;
+  });
+  return is_open ? status::no_answer : status::answered;
 }
 
 /// Files come first, in case nobody reads the output; but one that fails must not lose the result.
@@ -75,7 +78,7 @@ int deliver(const Arguments& arguments, const Outputs& outputs, std::span<const 
             bool text_is_printed = false) {
   std::exception_ptr failure;
   try {
-    outputs.write(documents);
+    outputs.write(documents, {.progress = {}, .notice = complain});
   } catch (const std::exception&) {
     failure = std::current_exception();
   }
@@ -156,7 +159,7 @@ int merge(const Arguments& arguments) {
 
 int report(const Arguments& arguments) {
   if (arguments.files.empty()) throw InputError("report needs a result file, as --out writes it");
-  const Outputs outputs = outputs_of(arguments);
+  const Outputs outputs = outputs_of(arguments, true);
   std::vector<Document> documents;
   documents.reserve(arguments.files.size());
   for (const std::string& file : arguments.files)

@@ -42,6 +42,7 @@ std::string list_json() {
     for (const MethodInfo& method : type.methods) {
       chain["methods"].push_back({{"name", method.name},
                                   {"certificate", method.is_certificate()},
+                                  {"declared", method.is_declared},
                                   {"kind", name_of(method.kind)},
                                   {"summary", method.summary}});
     }

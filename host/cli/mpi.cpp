@@ -2,8 +2,13 @@
 #include "host/cli/mpi.hpp"
 
 #include <mpi.h>
+#include <sched.h>
+
+#include <climits>
+#include <cstdlib>
 
 #include "host/cli/commands.hpp"
+#include "host/input/text.hpp"
 
 namespace taumix::cli {
 namespace {
@@ -16,6 +21,34 @@ Cluster::Place place_in(MPI_Comm group) {
   return {static_cast<u32>(rank), static_cast<u32>(ranks)};
 }
 
+double share_of_cores_in(MPI_Comm machine) {
+  cpu_set_t own;
+  CPU_ZERO(&own);
+  if (sched_getaffinity(0, sizeof own, &own) != 0) return 1;
+  std::vector<int> users(CPU_SETSIZE);
+  for (std::size_t core = 0; core < users.size(); ++core) users[core] = CPU_ISSET(core, &own);
+  MPI_Allreduce(MPI_IN_PLACE, users.data(), CPU_SETSIZE, MPI_INT, MPI_SUM, machine);
+  double share = 0;
+  for (std::size_t core = 0; core < users.size(); ++core) {
+    if (CPU_ISSET(core, &own) != 0) share += 1.0 / users[core];
+  }
+  return share;
+}
+
+/// Under the launcher of another MPI, each process believes that it is alone.
+void refuse_foreign_launcher() {
+  for (const char* variable :
+       {"PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "MV2_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    const char* value = std::getenv(variable);
+    const u64 processes = to_integer(value != nullptr ? value : "").value_or(1);
+    if (processes <= 1) continue;
+    throw InputError(
+        concat("the launcher started ", processes, " processes (", variable,
+               "), but MPI finds only this one, so each would do the whole job; use "
+               "the mpirun of the MPI that taumix was built with, or srun --mpi=pmix"));
+  }
+}
+
 class MpiCluster final : public Cluster {
  public:
   MpiCluster() {
@@ -25,13 +58,16 @@ class MpiCluster final : public Cluster {
     MPI_Comm machine = MPI_COMM_NULL;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
     place_on_machine_ = place_in(machine);
+    share_of_cores_ = share_of_cores_in(machine);
     MPI_Comm_free(&machine);
   }
 
   Place place() const override { return place_; }
   Place place_on_machine() const override { return place_on_machine_; }
+  double share_of_cores() const override { return share_of_cores_; }
 
   void send(u32 rank, const std::vector<u8>& bytes) override {
+    if (bytes.size() > INT_MAX) throw Error("MPI cannot send over 2 GB; give the input as a file");
     MPI_Send(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, static_cast<int>(rank), 0,
              MPI_COMM_WORLD);
   }
@@ -54,6 +90,7 @@ class MpiCluster final : public Cluster {
 
  private:
   Place place_, place_on_machine_;
+  double share_of_cores_ = 1;
 };
 
 }  // namespace
@@ -62,6 +99,7 @@ bool has_mpi() { return true; }
 
 int with_mpi(const std::function<int(Cluster&)>& work) {
   MpiCluster cluster;
+  if (cluster.place().ranks == 1) refuse_foreign_launcher();
   const int exit_status = work(cluster);
   // After a failure some rank may be gone, and finalizing would wait for it for ever.
   if (exit_status != status::failed && exit_status < status::signal_base) MPI_Finalize();

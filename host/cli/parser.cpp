@@ -73,7 +73,7 @@ std::vector<Command> commands() {
           {"check",
            "test a method on a chain of up to 1,024 states",
            Takes::Chain,
-           {{"method", "M", "the coupling or certificate to test"},
+           {{"method", "M", "the coupling or certificate to test; by default all"},
             {"metric", "D", "hamming, over all pairs; or moves, over adjacent ones", "hamming"},
             eps,
             threads},
@@ -154,6 +154,16 @@ void fill_in(CLI::App& parser, const Command& command, Arguments& arguments) {
 }
 
 }  // namespace
+
+bool asks_for_mpi(int argc, char** argv) {
+  return std::any_of(argv, argv + argc, [](std::string_view word) {
+    constexpr std::string_view with_value = "--mpi=";
+    if (!word.starts_with(with_value)) return word == "--mpi";
+    bool is_on = true;  // also for no value at all; the parser will refuse a bad one
+    CLI::detail::lexical_cast(std::string(word.substr(with_value.size())), is_on);
+    return is_on;
+  });
+}
 
 int dispatch(int argc, char** argv, const std::string& program, Cluster* cluster) {
   CLI::App app("taumix: how long must a Markov chain run?", program);

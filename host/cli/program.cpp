@@ -1,7 +1,5 @@
 // Turns errors and signals into exit statuses, and gives each MPI rank its part.
-#include <algorithm>
 #include <new>
-#include <string_view>
 #include <utility>
 
 #include "host/cli/commands.hpp"
@@ -56,7 +54,7 @@ int taumix::run_program(int argc, char** argv, const char* name,
       add_chain_type(std::move(type));
     }
     const auto command = [&](Cluster* cluster) { return dispatch(argc, argv, name, cluster); };
-    if (std::count(argv, argv + argc, std::string_view("--mpi")) == 0) return command(nullptr);
+    if (!asks_for_mpi(argc, argv)) return command(nullptr);
     return with_mpi([&](Cluster& cluster) { return play_part(cluster, command); });
   });
 }

@@ -7,6 +7,15 @@
 
 namespace taumix::cli {
 
+namespace {
+
+std::string_view role_of(const MethodInfo& method) {
+  if (!method.is_certificate()) return "one pair";
+  return method.is_declared ? "declared" : "certificate";
+}
+
+}  // namespace
+
 std::string synopsis(const ChainType& type) {
   std::vector<std::string> parts;
   for (const OptionInfo& option : type.options) {
@@ -23,8 +32,7 @@ std::string synopsis(const ChainType& type) {
 std::string method_table(const ChainType& type) {
   std::string table;
   for (const MethodInfo& method : type.methods) {
-    table += fmt::format("  {:<18} {:<12} {}\n", method.name,
-                         method.is_certificate() ? "certificate" : "one pair", method.summary);
+    table += fmt::format("  {:<18} {:<12} {}\n", method.name, role_of(method), method.summary);
   }
   return table;
 }

@@ -15,7 +15,6 @@
 namespace taumix {
 namespace {
 
-constexpr double work = 6e10;
 /// Sums of a few hundred probabilities are good to this relative error.
 constexpr double rounding = 1e-12;
 constexpr u32 most_survival_steps = 2000;
@@ -50,7 +49,8 @@ Distances distances_in(Metric metric, const Chain& chain, const EnumeratedChain&
 /// Runs a coupling from every pair of states. Pair (x, y) has the number x·n + y.
 class PairChecker {
  public:
-  PairChecker(const Chain& chain, const MethodInfo& method, const EnumeratedChain& enumerated)
+  PairChecker(const Chain& chain, const MethodInfo& method, const EnumeratedChain& enumerated,
+              double work)
       : chain_(chain),
         enumerated_(enumerated),
         n_(enumerated.transitions.size()),
@@ -66,7 +66,7 @@ class PairChecker {
   }
 
   /// Copies that have met move together by definition, so only distinct states are paired.
-  void run(const Distances& distances, Metric metric, CheckResult& result) {
+  void run(const Distances& distances, Metric metric, MethodCheck& result) {
     Contraction contraction;
     for (u32 x = 0; x < n_; ++x) {
       for (u32 y = 0; y < n_; ++y) {
@@ -133,7 +133,8 @@ std::optional<u64> path_coupling_bound(const Contraction& contraction, double st
 }
 
 /// Until it is negligible, or as far as is affordable.
-std::vector<double> dbar_curve(const Chain& chain, const Transitions& transitions, u32 threads) {
+std::vector<double> dbar_curve(const Chain& chain, const Transitions& transitions, u32 threads,
+                               double work) {
   Powers powers(transitions, threads, HUGE_VAL);
   Dense power = powers.identity();
   Dense spare = power;
@@ -150,9 +151,9 @@ std::vector<double> dbar_curve(const Chain& chain, const Transitions& transition
 }
 
 Domination check_domination(const Chain& chain, const MethodInfo& method,
-                            const Transitions& transitions, u32 threads) {
+                            const Transitions& transitions, u32 threads, double work) {
   Domination domination;
-  domination.dbar = dbar_curve(chain, transitions, threads);
+  domination.dbar = dbar_curve(chain, transitions, threads, work);
   Memory host;
   domination.survival = exact_survival(
       chain.program(method.name, method.has_starts() ? read_starts(chain) : Starts{}, host),
@@ -163,42 +164,60 @@ Domination check_domination(const Chain& chain, const MethodInfo& method,
   return domination;
 }
 
-}  // namespace
-
-CheckResult check(const Chain& chain, const MethodInfo& method, const Request& request,
-                  Metric metric) {
-  if (const std::string obstacle = chain.obstacle(method.name); !obstacle.empty()) {
-    throw InputError(obstacle);
-  }
-  const EnumeratedChain enumerated = enumerate_chain(chain, max_check_states, work);
-  CheckResult result;
+MethodCheck check_method(const Chain& chain, const MethodInfo& method,
+                         const EnumeratedChain& enumerated, const Request& request, Metric metric,
+                         double work) {
+  MethodCheck result;
   result.method = method;
-  result.metric = metric;
-  result.states = enumerated.transitions.size();
-
-  if (method.has_starts()) {
-    PairChecker(chain, method, enumerated)
-        .run(distances_in(metric, chain, enumerated), metric, result);
+  result.omission = chain.obstacle(method.name);
+  if (!result.omission.empty()) return result;
+  try {
+    if (method.has_starts()) {
+      PairChecker(chain, method, enumerated, work)
+          .run(distances_in(metric, chain, enumerated), metric, result);
+    }
+    if (method.is_certificate()) {
+      result.domination =
+          check_domination(chain, method, enumerated.transitions, threads_of(request), work);
+    }
+  } catch (const TooLarge& error) {
+    if (!result.witness) return {method, error.what(), true, {}, {}, {}, {}};
   }
   for (const double eps : eps_of(request)) {
     result.bounds.push_back({eps, result.contraction ? path_coupling_bound(*result.contraction,
                                                                            enumerated.rounding, eps)
                                                      : std::nullopt});
   }
-  if (method.is_certificate()) {
-    result.domination =
-        check_domination(chain, method, enumerated.transitions, threads_of(request));
+  return result;
+}
+
+}  // namespace
+
+CheckResult check(const Chain& chain, std::span<const MethodInfo> methods, const Request& request,
+                  Metric metric, const CheckLimits& limits) {
+  const EnumeratedChain enumerated = enumerate_chain(chain, limits.states, limits.work);
+  CheckResult result;
+  result.metric = metric;
+  result.states = enumerated.transitions.size();
+  for (const MethodInfo& method : methods) {
+    result.methods.push_back(check_method(chain, method, enumerated, request, metric, limits.work));
   }
+
+  const MethodCheck& leading = *std::ranges::min_element(
+      result.methods, {},
+      [](const MethodCheck& each) { return std::pair(!each.omission.empty(), each.passed()); });
+  if (leading.is_out_of_reach) throw TooLarge(leading.omission);
+  if (!leading.omission.empty()) throw InputError(leading.omission);
+  static_cast<MethodCheck&>(result) = leading;
   return result;
 }
 
 CheckResult check(const Request& request, Metric metric) {
   const ChainType& type = chain_type(request.chain);
-  const MethodInfo& method = request.method.empty() && type.methods.size() == 1
-                                 ? type.methods.front()
-                                 : type.method(request.method);
+  const auto methods =
+      request.method.empty() ? std::span(type.methods) : std::span(&type.method(request.method), 1);
   const LoadedChain loaded = load_chain(request, Use::Enumeration);
-  CheckResult result = check(*loaded.chain, method, request, metric);
+  CheckResult result = check(*loaded.chain, methods, request, metric);
   result.request = request;
   result.chain = loaded.summary;
   return result;

@@ -25,6 +25,7 @@ ExactResult exact(const Request& request) {
   result.chain = loaded.summary;
   solve_exactly(*loaded.chain, start, eps, threads_of(request),
                 {.states = max_exact_states, .work = HUGE_VAL, .dbar_work = 6e10}, result);
+  if (result.stationary.empty()) result.curve.clear();
   return result;
 }
 

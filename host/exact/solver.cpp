@@ -314,7 +314,6 @@ void solve_exactly(const Chain& chain, const std::optional<State>& start,
   if (model_error > noise_per_squaring) solve(model_error);
 
   if (result.stationary.empty()) {
-    result.curve.clear();
     for (ExactBound& bound : result.bounds) bound = {.eps = bound.eps, .at_least = bound.at_least};
     result.shortfall.clear();
   }

@@ -16,7 +16,7 @@ struct SolverLimits {
 };
 
 /// Fills in all of the result but its request and its chain's summary. Throws TooLarge; the times
-/// found by then stand if π has been filled in.
+/// found by then stand if π has been filled in. Without π, the curve serves only to refute.
 void solve_exactly(const Chain& chain, const std::optional<State>& start,
                    std::span<const double> eps, u32 threads, const SolverLimits& limits,
                    ExactResult& result);

@@ -34,51 +34,73 @@ Domination read_domination(const Json& json) {
   return read;
 }
 
-}  // namespace
-
-std::string to_json(const CheckResult& result) {
-  const auto& contraction = result.contraction;
+Json method_json(const MethodCheck& checked) {
+  const auto& contraction = checked.contraction;
+  const bool was_checked = checked.omission.empty();
   Json bounds = Json::array();
-  for (const auto& [eps, steps] : result.bounds)
+  for (const auto& [eps, steps] : checked.bounds)
     bounds.push_back({{"eps", eps}, {"path_coupling", or_null(steps)}});
-  return dump(
-      sealed("check", result.request, result.chain,
-             {{"method", result.method.name},
-              {"method_kind", name_of(result.method.kind)},
-              {"states", result.states},
-              {"passed", result.passed()},
-              {"marginals", result.method.has_starts() ? Json(!result.witness) : Json()},
-              {"witness", witness_json(result.witness)},
-              {"metric", name_of(result.metric)},
-              {"disconnected", result.is_disconnected()},
-              {"beta", contraction ? Json(contraction->beta) : Json()},
-              {"pair", contraction && contraction->pair ? pair_json(*contraction->pair) : Json()},
-              {"diameter", contraction ? Json(contraction->diameter) : Json()},
-              {"bounds", bounds},
-              {"certificate", domination_json(result.domination)}}));
+  return {
+      {"method", checked.method.name},
+      {"method_kind", name_of(checked.method.kind)},
+      {"declared", checked.method.is_declared},
+      {"passed", was_checked ? Json(checked.passed()) : Json()},
+      {"omission", or_null(checked.omission)},
+      {"out_of_reach", checked.is_out_of_reach},
+      {"marginals", was_checked && checked.method.has_starts() ? Json(!checked.witness) : Json()},
+      {"witness", witness_json(checked.witness)},
+      {"disconnected", checked.is_disconnected()},
+      {"beta", contraction ? Json(contraction->beta) : Json()},
+      {"pair", contraction && contraction->pair ? pair_json(*contraction->pair) : Json()},
+      {"diameter", contraction ? Json(contraction->diameter) : Json()},
+      {"bounds", bounds},
+      {"certificate", domination_json(checked.domination)}};
 }
 
-CheckResult read_check(const Json& json) {
-  CheckResult result;
-  result.request = read_request(json);
-  result.chain = read_chain(json);
-  result.method = read_method(json);
-  result.metric = read_named(json.at("metric"), {Metric::Hamming, Metric::Moves});
-  result.states = read<u32>(json.at("states"));
+MethodCheck read_method_check(const Json& json) {
+  MethodCheck checked;
+  checked.method = read_method(json);
+  checked.omission = read_optional<std::string>(json.at("omission")).value_or("");
+  checked.is_out_of_reach = json.at("out_of_reach");
   if (const Json& fault = json.at("witness"); !fault.is_null()) {
-    result.witness = {read_pair(fault.at("pair")), fault.at("copy") == "x", fault.at("next"),
-                      fault.at("under_coupling"), fault.at("under_chain")};
+    checked.witness = {read_pair(fault.at("pair")), fault.at("copy") == "x", fault.at("next"),
+                       fault.at("under_coupling"), fault.at("under_chain")};
   }
   if (const Json& beta = json.at("beta"); !beta.is_null()) {
     const Json& pair = json.at("pair");
-    result.contraction = {beta, pair.is_null() ? std::nullopt : std::optional(read_pair(pair)),
-                          read<u32>(json.at("diameter"))};
+    checked.contraction = {beta, pair.is_null() ? std::nullopt : std::optional(read_pair(pair)),
+                           read<u32>(json.at("diameter"))};
   }
   for (const Json& bound : json.at("bounds")) {
-    result.bounds.push_back({read_eps(bound), read_optional<u64>(bound.at("path_coupling"))});
+    checked.bounds.push_back({read_eps(bound), read_optional<u64>(bound.at("path_coupling"))});
   }
   if (!json.at("certificate").is_null())
-    result.domination = read_domination(json.at("certificate"));
+    checked.domination = read_domination(json.at("certificate"));
+  return checked;
+}
+
+}  // namespace
+
+std::string to_json(const CheckResult& result) {
+  Json body{{"states", result.states}, {"metric", name_of(result.metric)}};
+  append(body, method_json(result));
+  Json& methods = body["methods"];
+  for (const MethodCheck& checked : result.methods) {
+    if (result.methods.size() > 1) methods.push_back(method_json(checked));
+  }
+  return dump(sealed("check", result.request, result.chain, std::move(body)));
+}
+
+CheckResult read_check(const Json& json) {
+  CheckResult result{read_method_check(json),
+                     read_request(json),
+                     read_chain(json),
+                     read_named(json.at("metric"), {Metric::Hamming, Metric::Moves}),
+                     read<u32>(json.at("states")),
+                     {}};
+  for (const Json& checked : json.at("methods"))
+    result.methods.push_back(read_method_check(checked));
+  if (result.methods.empty()) result.methods.push_back(read_method_check(json));
   return result;
 }
 

@@ -130,11 +130,11 @@ Document read_document(const Json& json) {
 namespace {
 
 Document read_checked(std::istream& file, const std::string& path) {
-  const Json json = parse(file, path);
-  if (json.at("format") != result_format) {
+  Json json = parse(file, path);
+  if (json.at("format") != result_format && json.at("format") != 1) {
     throw InputError(fmt::format(
-        "{} is not in result format {}, which this taumix reads; is it from a newer one?", path,
-        result_format));
+        "{} is not in a result format up to {}, which this taumix reads; is it from a newer one?",
+        path, result_format));
   }
   if (!json.contains("checksum") || json.at("checksum") != checksum_of(json)) {
     throw InputError(fmt::format("{} was edited or damaged: its checksum does not match", path));
@@ -143,6 +143,7 @@ Document read_checked(std::istream& file, const std::string& path) {
     return InputError(fmt::format("{} is damaged: {}", path, error.what()));
   };
   try {
+    if (json.at("format") == 1) migrate_from_format_1(json);
     return read_document(json);
   } catch (const InputError& error) {
     throw damaged(error);

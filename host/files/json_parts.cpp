@@ -4,6 +4,7 @@
 
 #include <charconv>
 
+#include "host/input/memory_limit.hpp"
 #include "host/output/names.hpp"
 
 namespace taumix {
@@ -17,6 +18,9 @@ Parameters::Value read_value(const Json& json) {
 }
 
 Json histogram_json(const Histogram& histogram, const char* value_name) {
+  // The library's containers allocate as they are destroyed, so they cannot survive running out.
+  constexpr double bytes_per_bin = 16 * sizeof(Json);
+  require_memory(bytes_per_bin * static_cast<double>(histogram.size()), "writing the histogram");
   Json values = Json::array();
   Json counts = Json::array();
   for (const auto& [value, count] : histogram) {
@@ -106,13 +110,12 @@ ChainSummary read_chain(const Json& document) {
     chain.parameters[item.key()] = read_value(item.value());
   }
   if (const Json& graph = json.at("graph"); !graph.is_null()) {
-    chain.graph = {
-        read<u32>(graph.at("vertices")),
-        read<u32>(graph.at("edges")),
-        read<u32>(graph.at("max_degree")),
-        {read<u64>(graph.at("repeats_dropped")), read<u64>(graph.at("loops_dropped")),
-         read<bool>(graph.at("weights_dropped")) ? Weights::Unequal : Weights::None, 1,
-         graph.value("directions_dropped", false), graph.value("vertex_values_dropped", false)}};
+    chain.graph = {read<u32>(graph.at("vertices")),
+                   read<u32>(graph.at("edges")),
+                   read<u32>(graph.at("max_degree")),
+                   {read<u64>(graph.at("repeats_dropped")), read<u64>(graph.at("loops_dropped")),
+                    read<bool>(graph.at("weights_dropped")) ? Weights::Unequal : Weights::None, 1,
+                    graph.at("directions_dropped"), graph.at("vertex_values_dropped")}};
   }
   for (const auto& item : json.at("remarks").items()) {
     chain.remarks.push_back({item.key(), read_value(json.at(item.key())), item.value()});
@@ -130,10 +133,14 @@ MethodInfo read_method(const Json& document) {
   return {document.at("method"),
           read_named(document.at("method_kind"),
                      {Pair, ExtremalPair, BoundingChain, DominatingProcess, StrongStationaryTime}),
-          {}};
+          {},
+          document.at("declared")};
 }
 
 Json starts_json(const std::optional<Starts>& starts) {
+  if (starts)
+    require_memory(8.0 * sizeof(Json) * static_cast<double>(starts->from.size()),
+                   "writing the starts");
   return starts ? Json{{"from", starts->from}, {"to", starts->to}} : Json();
 }
 
@@ -159,7 +166,8 @@ PairSet read_pairs(const Json& json) {
 Json sample_json(const Sample& sample) {
   Json json = Json::object();
   json["finished_pairs"] = pairs_json(sample.finished_pairs());
-  json["censored_pairs"] = pairs_json(sample.censored_pairs());
+  const auto& censored = sample.censored_pairs();
+  json["censored_pairs"] = censored ? pairs_json(*censored) : Json();
   json["observations"] = histogram_json(sample.observations(), "bin");
   json["histogram"] = histogram_json(sample.histogram(), "time");
   return json;
@@ -167,11 +175,13 @@ Json sample_json(const Sample& sample) {
 
 Sample read_sample(const Json& json) {
   const PairSet finished = read_pairs(json.at("finished_pairs"));
-  const PairSet censored = read_pairs(json.at("censored_pairs"));
+  const Json& listed = json.at("censored_pairs");
+  const auto censored = listed.is_null() ? std::nullopt : std::optional(read_pairs(listed));
   const Histogram times = read_histogram(json.at("histogram"), "time");
-  __uint128_t total = censored.size();
-  for (const Bin& bin : times) total += bin.count;
-  expect(total == finished.size() && (censored - finished).empty(),
+  __uint128_t met = 0;
+  for (const Bin& bin : times) met += bin.count;
+  expect(censored ? met + censored->size() == finished.size() && (*censored - finished).empty()
+                  : met <= finished.size(),
          "the histogram and the censored pairs do not add up to the finished ones");
   return {finished, censored, times, read_histogram(json.at("observations"), "bin")};
 }

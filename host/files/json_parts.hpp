@@ -1,4 +1,4 @@
-// The pieces of result format 1, which docs/results.md describes, each with its reader. A reader
+// The pieces of the result format, which docs/results.md describes, each with its reader. A reader
 // throws InputError or Json::exception for whatever is out of place.
 #pragma once
 
@@ -76,6 +76,9 @@ Result read_run(const Json& json);
 Study read_study(const Json& json);
 ExactResult read_exact(const Json& json);
 CheckResult read_check(const Json& json);
+
+/// Adds to a document of format 1 the keys that format 2 has.
+void migrate_from_format_1(Json& document);
 
 /// Of any kind. It does not look at the checksum.
 Document read_document(const Json& json);

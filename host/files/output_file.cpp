@@ -1,5 +1,6 @@
 #include "host/files/output_file.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -7,10 +8,11 @@
 #include <cerrno>
 #include <cstdio>
 #include <fstream>
+#include <sstream>
 #include <system_error>
 #include <utility>
 
-#include "taumix/error.hpp"
+#include "host/input/text.hpp"
 
 namespace taumix {
 namespace {
@@ -21,9 +23,42 @@ std::string cannot_write(const fs::path& path, int error) {
   return fmt::format("cannot write {}: {}", path.string(), std::generic_category().message(error));
 }
 
-fs::path resolved(const fs::path& path) {
+bool is_own_descriptor(const fs::path& path) {
+  return path.parent_path() == fmt::format("/proc/{}/fd", getpid());
+}
+
+/// Follows links to the file that they name, even if it does not exist yet. It stops at one of this
+/// process's descriptors, which stands for a stream whatever lies behind it.
+fs::path resolved(fs::path path) {
+  constexpr int most_links = 40;
   std::error_code ignored;
-  return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+  path = fs::absolute(path, ignored);
+  for (int link = 0; link < most_links; ++link) {
+    path = fs::weakly_canonical(path.parent_path(), ignored) / path.filename();
+    if (is_own_descriptor(path) || !fs::is_symlink(path, ignored)) break;
+    path = path.parent_path() / fs::read_symlink(path, ignored);
+  }
+  return path;
+}
+
+/// Says why a file that exists could not be renamed over; empty if it could.
+std::string obstacle_to_replacing(const fs::path& path) {
+  // On a file, rmdir always fails, but only after it has checked the right to remove the name.
+  if (rmdir(path.c_str()) != 0 && errno != ENOTDIR) return std::generic_category().message(errno);
+  struct statx status{};
+  statx(AT_FDCWD, path.c_str(), 0, 0, &status);
+  return (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0 ? "it is a mount point" : "";
+}
+
+bool write_and_close(std::FILE* file, std::string_view contents, bool syncs) {
+  if (file == nullptr) return false;
+  const bool written = std::fwrite(contents.data(), 1, contents.size(), file) == contents.size() &&
+                       std::fflush(file) == 0 && (!syncs || fsync(fileno(file)) == 0);
+  return std::fclose(file) == 0 && written;
+}
+
+std::string contents_of(const fs::path& path) {
+  return (std::ostringstream() << std::ifstream(path, std::ios::binary).rdbuf()).str();
 }
 
 std::pair<u64, u64> identity_of(const fs::path& path) {
@@ -41,14 +76,31 @@ OutputFile::OutputFile(std::string option, std::string name)
   if (name_.empty() || fs::is_directory(status) || !path_.has_filename()) {
     throw InputError(fmt::format("cannot write '{}': it must name a file", name_));
   }
+  if (!fs::status_known(status)) throw InputError(cannot_write(name_, ignored.value()));
+  const fs::path target = resolved(path_);
+  if (is_own_descriptor(target)) {
+    descriptor_ = to_number<int>(target.filename().string()).value_or(-1);
+    const int flags = fcntl(*descriptor_, F_GETFL);
+    if (flags < 0 || (flags & O_ACCMODE) == O_RDONLY) throw InputError(cannot_write(name_, EBADF));
+    return;
+  }
   if (fs::exists(status) && access(path_.c_str(), W_OK) != 0) {
     throw InputError(cannot_write(path_, errno));
   }
   if (fs::is_other(status)) return;
 
-  path_ = resolved(path_);
+  path_ = target;
+  for (const char* stream : {"/dev/stdout", "/dev/stderr"}) {
+    if (!fs::equivalent(path_, stream, ignored)) continue;
+    throw InputError(fmt::format("{} would replace {}, where {} goes; name that to add to it",
+                                 option_, name_, stream));
+  }
+  if (const std::string why = fs::exists(status) ? obstacle_to_replacing(path_) : "";
+      !why.empty()) {
+    throw InputError(fmt::format("cannot replace {}: {}; name a new file", name_, why));
+  }
   draft_ = fmt::format("{}.{}.tmp", path_.string(), getpid());
-  if (path_.empty() || !std::ofstream(draft_)) throw InputError(cannot_write(name_, errno));
+  if (!std::ofstream(draft_)) throw InputError(cannot_write(name_, errno));
   fs::remove(draft_);
   last_seen_ = identity_of(path_);
 }
@@ -58,18 +110,25 @@ bool OutputFile::has_contents() const {
   return is_regular() && fs::file_size(path_, missing) > 0 && !missing;
 }
 
+bool OutputFile::holds(std::string_view contents) const {
+  return has_contents() && fs::file_size(path_) == contents.size() &&
+         contents_of(path_) == contents;
+}
+
 bool OutputFile::replaces(const fs::path& other) const {
-  return is_regular() && resolved(other) == path_;
+  std::error_code ignored;
+  return is_regular() && (resolved(other) == path_ || fs::equivalent(other, path_, ignored));
 }
 
 void OutputFile::write(std::string_view contents) const {
-  std::FILE* file = std::fopen((is_regular() ? draft_ : path_).c_str(), "wb");
+  if (!is_regular()) {
+    std::FILE* stream =
+        descriptor_ ? fdopen(dup(*descriptor_), "wb") : std::fopen(path_.c_str(), "wb");
+    if (!write_and_close(stream, contents, false)) throw Error(cannot_write(name_, errno));
+    return;
+  }
   // Without the sync, a crash of the machine could leave the name on an empty file.
-  bool written = file != nullptr &&
-                 std::fwrite(contents.data(), 1, contents.size(), file) == contents.size() &&
-                 std::fflush(file) == 0 && (!is_regular() || fsync(fileno(file)) == 0);
-  if (file != nullptr) written = std::fclose(file) == 0 && written;
-  if (written && !is_regular()) return;
+  const bool written = write_and_close(std::fopen(draft_.c_str(), "wb"), contents, true);
 
   std::error_code ignored;
   const bool is_taken = identity_of(path_) != last_seen_;
@@ -88,11 +147,18 @@ void OutputFile::write(std::string_view contents) const {
 }
 
 std::string OutputFile::keep_copy(std::string_view suffix) const {
-  const std::string copy = name_ + std::string(suffix);
-  std::error_code error;
-  fs::copy_file(path_, copy, fs::copy_options::overwrite_existing, error);
-  if (error) throw Error(cannot_write(copy, error.value()));
-  return copy;
+  const std::string contents = contents_of(path_);
+  for (u32 number = 1;; ++number) {
+    const std::string copy =
+        fmt::format("{}{}{}", name_, suffix, number > 1 ? concat('.', number) : "");
+    std::FILE* file = std::fopen(copy.c_str(), "wbx");
+    if (file == nullptr && errno == EEXIST) continue;
+    if (write_and_close(file, contents, true)) return copy;
+    const std::string message = cannot_write(copy, errno);
+    std::error_code ignored;
+    if (file != nullptr) fs::remove(copy, ignored);
+    throw Error(message);
+  }
 }
 
 }  // namespace taumix

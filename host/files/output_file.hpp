@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -9,7 +10,7 @@
 
 namespace taumix {
 
-/// A file that is replaced whole or not at all.
+/// A file that is replaced whole or not at all, or else a stream that is only added to.
 class OutputFile {
  public:
   /// Throws InputError if it cannot be written.
@@ -19,21 +20,24 @@ class OutputFile {
   const std::string& name() const { return name_; }
   std::string extension() const { return std::filesystem::path(name_).extension(); }
 
-  /// A device or a pipe is not: it can be written once, and never read back.
+  /// A stream, such as a pipe or /dev/stdout, is not: it is written once, and never read back.
   bool is_regular() const { return !draft_.empty(); }
   bool has_contents() const;
+  bool holds(std::string_view contents) const;
   /// Whether writing would replace what `other` names.
   bool replaces(const std::filesystem::path& other) const;
 
   /// Throws Error, and then leaves any old file as it was. It does so too if another process has
   /// written the file meanwhile, after putting the contents beside it.
   void write(std::string_view contents) const;
-  /// Returns the copy's name. Throws Error.
+  /// Copies the file to a name with that suffix which is not yet taken, and returns that name.
+  /// Throws Error.
   std::string keep_copy(std::string_view suffix) const;
 
  private:
   std::string option_, name_;
   std::filesystem::path path_;
+  std::optional<int> descriptor_;          // for a name such as /dev/stdout
   std::filesystem::path draft_;            // renamed to `path_` when whole
   mutable std::pair<u64, u64> last_seen_;  // the inode and the size
 };

@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "host/files/output_file.hpp"
+#include "host/input/text.hpp"
 #include "host/run/experiment.hpp"
 #include "host/run/merge.hpp"
 #include "host/study/merge.hpp"
@@ -41,8 +42,46 @@ bool is_json(const OutputFile& file) {
   return file.has_contents() && std::ifstream(file.name()) >> first && first == '{';
 }
 
-bool is_finished(const Result& result) { return result.standing == Standing::Finished; }
-bool is_finished(const Study& study) { return study.standing() == Standing::Finished; }
+/// Counts what a file has finished. Going on with more work can make it unfinished again.
+std::size_t answers_in(const Result& result) {
+  return result.standing != Standing::Unfinished && (result.sample.pairs() > 0 || result.lower) ? 1
+                                                                                                : 0;
+}
+
+std::size_t answers_in(const Study& study) {
+  std::size_t answers = study.standing() == Standing::Finished ? 1 : 0;  // its fits
+  for (const Curve& curve : study.curves) {
+    for (const Point& point : curve.points) {
+      for (const Result& run : point.runs) answers += answers_in(run);
+    }
+  }
+  return answers;
+}
+
+bool is_finished(const Result& result) { return result.standing != Standing::Unfinished; }
+bool is_finished(const Study& study) { return study.standing() != Standing::Unfinished; }
+
+bool has_table(const Result& result) {
+  return result.standing == Standing::Finished && !result.sample.curve().empty();
+}
+bool has_table(const Study& study) {
+  return std::ranges::any_of(study.curves, [](const Curve& curve) {
+    return std::ranges::any_of(curve.points,
+                               [](const Point& point) { return has_table(point.runs.front()); });
+  });
+}
+bool has_table(const ExactResult& result) { return !result.curve.empty(); }
+bool has_table(const CheckResult& /*result*/) { return true; }
+
+bool has_table_in(const Document& document) {
+  return std::visit([](const auto& each) { return has_table(each); }, document);
+}
+
+bool has_figure_in(const Document& document) {
+  const auto* run = std::get_if<Result>(&document);
+  return has_table_in(document) ||
+         (run != nullptr && run->lower && run->standing == Standing::Finished);
+}
 
 template <class Kind>
 const Kind& as(const Document& document) {
@@ -86,7 +125,8 @@ Outputs::Outputs(const OutputPaths& paths)
     : out_(open("--out", paths.out)),
       csv_(open("--csv", paths.csv)),
       plot_(open("--plot", paths.plot)),
-      force_(paths.force) {
+      force_(paths.force),
+      wants_any_page_(paths.wants_any_page) {
   if (plot_ && plot_->extension() != ".svg" && plot_->extension() != ".html") {
     throw InputError(
         fmt::format("--plot must end in .svg or .html, and {} does not", plot_->name()));
@@ -104,8 +144,17 @@ Outputs::Outputs(const OutputPaths& paths)
 void Outputs::spare_inputs(const Options& options) const {
   for (const auto& [name, text] : options) {
     const std::string path = text.starts_with('@') ? text.substr(1) : text;
-    if (std::error_code ignored; !std::filesystem::exists(path, ignored)) continue;
-    for (const auto& output : {out_, csv_, plot_}) spare(output.get(), path);
+    std::error_code ignored;
+    for (const auto& output : {out_, csv_, plot_}) {
+      if (std::filesystem::exists(path, ignored)) spare(output.get(), path);
+      // A pipe does not show which file it comes from, but its text does.
+      if (path == "-" && output && output->has_contents() &&
+          output->holds(LineReader(path).text())) {
+        throw InputError(
+            fmt::format("{} would replace {}, which this command reads from standard input",
+                        output->option(), output->name()));
+      }
+    }
   }
 }
 
@@ -129,11 +178,12 @@ auto Outputs::with_saved(const auto& use) const {
   return use(nothing);
 }
 
-auto Outputs::keep_saving(auto& work, bool was_finished, const Observer& observer,
+auto Outputs::keep_saving(auto& work, std::size_t saved_answers, const Observer& observer,
                           const auto& run) const {
   const auto notify = [&](const std::string& notice) {
     if (observer.notice) observer.notice(notice);
   };
+  bool must_keep_copy = answers_in(work.result()) < saved_answers;
   bool has_news = false;
   bool is_failing = false;
   auto due = Clock::now() + before_first_save;
@@ -142,14 +192,14 @@ auto Outputs::keep_saving(auto& work, bool was_finished, const Observer& observe
     const auto start = Clock::now();
     try {
       const auto& now = work.result();
-      if (was_finished && !is_finished(now)) {
+      if (must_keep_copy && !is_finished(now)) {
         notify(fmt::format("the earlier result is kept as {}", out_->keep_copy(".finished")));
-        was_finished = false;
+        must_keep_copy = false;
       }
       out_->write(to_json(now));
       is_failing = false;
-    } catch (const Error& error) {
-      if (!std::exchange(is_failing, true)) notify(error.what());
+    } catch (const std::exception& error) {
+      if (!std::exchange(is_failing, true)) notify(concat("the work is not saved: ", error.what()));
     }
     due = Clock::now() +
           std::max<Clock::duration>(between_saves, (Clock::now() - start) * wait_to_cost);
@@ -175,29 +225,30 @@ auto Outputs::keep_saving(auto& work, bool was_finished, const Observer& observe
 
 Result Outputs::run(const Request& request, const Observer& observer) const {
   spare_inputs(to_options(request));
-  bool was_finished = false;
+  std::size_t saved_answers = 0;
+  Refuter refuter;
   Experiment experiment = with_saved<Result>([&](const Result* saved) {
-    Experiment resumed(load_chain(request), request);
+    Experiment resumed(load_chain(request), request, refuter);
     if (saved != nullptr) resumed.resume(*saved);
-    was_finished = saved != nullptr && is_finished(*saved) && saved->sample.pairs() > 0;
+    saved_answers = saved != nullptr ? answers_in(*saved) : 0;
     return resumed;
   });
-  return keep_saving(experiment, was_finished, observer,
+  return keep_saving(experiment, saved_answers, observer,
                      [&](const Observer& saving) { experiment.run(saving); });
 }
 
 Study Outputs::scale(const StudyRequest& request, const Observer& observer,
                      const PointListener& listener) const {
   spare_inputs(request.options);
-  bool was_finished = false;
+  std::size_t saved_answers = 0;
   StudyRunner runner = with_saved<Study>([&](const Study* saved) {
-    was_finished = saved != nullptr && is_finished(*saved);
+    saved_answers = saved != nullptr ? answers_in(*saved) : 0;
     return StudyRunner(request, saved);
   });
   for (const Curve& curve : runner.result().curves) {
     for (const Point& point : curve.points) spare_inputs(to_options(point.runs.front().request));
   }
-  return keep_saving(runner, was_finished, observer,
+  return keep_saving(runner, saved_answers, observer,
                      [&](const Observer& saving) { runner.run(saving, listener); });
 }
 
@@ -246,11 +297,15 @@ Document Outputs::merge(std::span<const std::string> paths) const {
       load(paths.front()));
 }
 
-void Outputs::write(std::span<const Document> documents) const {
+void Outputs::write(std::span<const Document> documents, const Observer& observer) const {
   std::exception_ptr failure;
   const auto attempt = [&](const std::shared_ptr<const OutputFile>& file, const auto& contents) {
     try {
       if (file) file->write(contents());
+    } catch (const TooLarge& error) {
+      if (!failure)
+        failure = std::make_exception_ptr(
+            Error(concat("cannot write ", file->name(), ": ", error.what())));
     } catch (const std::exception&) {
       if (!failure) failure = std::current_exception();
     }
@@ -258,8 +313,19 @@ void Outputs::write(std::span<const Document> documents) const {
   if (documents.size() != 1 && (out_ || csv_)) throw InputError("--csv takes one result at a time");
   attempt(out_,
           [&] { return std::visit([](const auto& each) { return to_json(each); }, documents[0]); });
-  attempt(csv_, [&] { return csv_of(documents[0]); });
-  attempt(plot_,
+  const auto unless_empty = [&](const std::shared_ptr<const OutputFile>& file,
+                                const auto& has_news) {
+    if (!file || force_ || !file->has_contents() || std::ranges::any_of(documents, has_news))
+      return file;
+    if (observer.notice) {
+      observer.notice(fmt::format("there is no curve for {}, so {} is left as it was",
+                                  file->option(), file->name()));
+    }
+    return std::shared_ptr<const OutputFile>();
+  };
+  attempt(unless_empty(csv_, has_table_in), [&] { return csv_of(documents[0]); });
+  const bool is_wanted = wants_any_page_ && plot_ && plot_->extension() == ".html";
+  attempt(is_wanted ? plot_ : unless_empty(plot_, has_figure_in),
           [&] { return plot_->extension() == ".svg" ? to_svg(documents) : to_html(documents); });
   if (failure) std::rethrow_exception(failure);
 }

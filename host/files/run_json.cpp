@@ -83,6 +83,37 @@ PilotReport read_pilot(const Json& json) {
   return pilot;
 }
 
+Json far_pairs_json(const std::optional<FarPairs>& far) {
+  if (!far) return {};
+  return {{"limit", far->limit},
+          {"met", far->met},
+          {"upper_quartile", far->met ? Json(far->upper_quartile) : Json()},
+          {"longest", far->met ? Json(far->longest) : Json()}};
+}
+
+FarPairs read_far_pairs(const Json& json) {
+  if (!read<bool>(json.at("met"))) return {.limit = read_steps(json.at("limit"))};
+  return {read_steps(json.at("limit")), true, read_steps(json.at("upper_quartile")),
+          read_steps(json.at("longest"))};
+}
+
+Json exact_curve_json(const std::vector<ExactDistance>& curve) {
+  Json json;
+  for (const auto& [time, distance] : curve) {
+    json["time"].push_back(time);
+    json["d"].push_back(distance);
+  }
+  return json;
+}
+
+std::vector<ExactDistance> read_exact_curve(const Json& json) {
+  std::vector<ExactDistance> curve;
+  for (std::size_t i = 0; !json.is_null() && i < json.at("time").size(); ++i) {
+    curve.push_back({read<u64>(json.at("time").at(i)), json.at("d").at(i)});
+  }
+  return curve;
+}
+
 Json bounds_json(const std::vector<Bound>& bounds) {
   Json list = Json::array();
   for (const Bound& bound : bounds) {
@@ -180,6 +211,7 @@ Json run_json(const Result& result, const Json& first_members) {
            {"standing", name_of(result.standing)},
            {"method", method ? Json(method->name) : Json()},
            {"method_kind", method ? Json(name_of(kind_in_scope(*method, result.scope))) : Json()},
+           {"declared", method ? Json(method->is_declared) : Json()},
            {"scope", name_of(result.scope)},
            {"seed", result.request.seed},
            {"pairs", result.sample.pairs()},
@@ -194,6 +226,12 @@ Json run_json(const Result& result, const Json& first_members) {
            {"summary", summary_json(finished ? summarize(result.sample) : Summary{})},
            {"performance", performance_json(result.performance)},
            {"input_hash", result.input_hash ? Json(hex(*result.input_hash)) : Json()},
+           {"input_hash_version", result.input_hash_version},
+           {"refutation", or_null(result.refutation)},
+           {"far_pairs", far_pairs_json(result.far_pairs)},
+           {"exact_curve", exact_curve_json(result.exact_curve)},
+           {"start_name", or_null(result.start_name)},
+           {"starts_hash", result.starts_hash ? Json(hex(*result.starts_hash)) : Json()},
            {"defect", or_null(result.defect)},
            {"obstacle", or_null(result.obstacle)},
            {"pilot", pilot_json(result.pilot)},
@@ -220,6 +258,12 @@ Result read_run(const Json& json) {
   if (!json.at("max_steps").is_null()) result.max_steps = read_steps(json.at("max_steps"));
   result.stream = read<u32>(json.at("stream_version"));
   if (!json.at("input_hash").is_null()) result.input_hash = read_hex(json.at("input_hash"));
+  result.input_hash_version = read<u32>(json.at("input_hash_version"));
+  result.refutation = read_optional<std::string>(json.at("refutation")).value_or("");
+  if (!json.at("far_pairs").is_null()) result.far_pairs = read_far_pairs(json.at("far_pairs"));
+  result.exact_curve = read_exact_curve(json.at("exact_curve"));
+  result.start_name = read_optional<std::string>(json.at("start_name")).value_or("");
+  if (!json.at("starts_hash").is_null()) result.starts_hash = read_hex(json.at("starts_hash"));
   result.sample = read_sample(json);
   if (!json.at("lower_curve").is_null()) result.lower = read_lower(json.at("lower_curve"));
   for (const Json& met : json.at("meeting_states")) {

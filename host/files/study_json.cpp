@@ -4,20 +4,28 @@ namespace taumix {
 namespace {
 
 Json law_json(const LawFit& fitted) {
-  return {{"law", fitted.law.name},
-          {"constant", fitted.constant.value},
-          {"constant_error", fitted.constant.error},
-          {"correction", fitted.law.correction().name},
-          {"correction_constant", fitted.second.value},
-          {"correction_constant_error", fitted.second.error},
-          {"p_value", fitted.p_value}};
+  const Law::Form form = fitted.law.form;
+  Json json{{"law", fitted.law.name}};
+  const auto add = [&](const std::string& key, const Measured& measured, bool applies) {
+    json[key] = applies ? Json(measured.value) : Json();
+    json[key + "_error"] = applies ? Json(measured.error) : Json();
+  };
+  add("constant", fitted.constant, true);
+  json["correction"] = form == Law::Form::Fixed ? Json(fitted.law.correction().name) : Json();
+  add("correction_constant", fitted.second, form == Law::Form::Fixed);
+  add("exponent", fitted.exponent, form != Law::Form::Fixed);
+  add("rate", fitted.rate, form == Law::Form::Exponential);
+  json["p_value"] = fitted.p_value;
+  return json;
 }
 
 Json fit_json(const std::optional<Fit>& fitted) {
   if (!fitted) return {};
   Json laws = Json::array();
   for (const LawFit& law : fitted->laws) laws.push_back(law_json(law));
-  const auto of_best = [&](const char* key) { return laws.empty() ? Json() : laws[0][key]; };
+  const auto of_best = [&](const char* key) {
+    return fitted->law() == nullptr ? Json() : laws[0][key];
+  };
   Json slopes = Json::array();
   for (const auto& [from, to, slope] : fitted->local_slopes) {
     slopes.push_back({{"from", from}, {"to", to}, {"slope", slope.value}, {"error", slope.error}});
@@ -27,6 +35,7 @@ Json fit_json(const std::optional<Fit>& fitted) {
           {"exponent_error", fitted->power.exponent.error},
           {"prefactor", fitted->power.prefactor.value},
           {"prefactor_error", fitted->power.prefactor.error},
+          {"power_fits", fitted->power.fits},
           {"law", of_best("law")},
           {"constant", of_best("constant")},
           {"constant_error", of_best("constant_error")},

@@ -52,20 +52,31 @@ Text read_file(const std::string& path, std::size_t expected_size) {
   return read_all(file.get(), path, expected_size);
 }
 
+std::mutex pipes_mutex;
+std::map<std::string, Text> pipes;
+
 Text text_of(const std::string& path) {
+  if (Text kept = piped_text(path)) return kept;
   std::error_code not_regular;
   const std::size_t size = std::filesystem::file_size(path, not_regular);
   if (path != standard_input && !not_regular) return read_file(path, size);
-
-  static std::mutex mutex;
-  static std::map<std::string, Text> pipes;
-  const std::scoped_lock lock(mutex);
+  const std::scoped_lock lock(pipes_mutex);
   Text& kept = pipes[path];
   if (!kept) kept = path == standard_input ? read_all(stdin, path, 0) : read_file(path, 0);
   return kept;
 }
 
 }  // namespace
+
+Text piped_text(const std::string& path) {
+  const std::scoped_lock lock(pipes_mutex);
+  return pipes.contains(path) ? pipes.at(path) : nullptr;
+}
+
+void set_piped_text(const std::string& path, std::string text) {
+  const std::scoped_lock lock(pipes_mutex);
+  pipes[path] = std::make_shared<const std::string>(std::move(text));
+}
 
 std::string source_name(const std::string& path) {
   return path == standard_input ? "standard input" : path;

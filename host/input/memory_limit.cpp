@@ -1,19 +1,24 @@
 #include "host/input/memory_limit.hpp"
 
 #include <fmt/format.h>
+#include <omp.h>
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <fstream>
 #include <limits>
 #include <optional>
 #include <string>
 
-#include "taumix/error.hpp"
+#include "host/input/text.hpp"
+#include "taumix/execution.hpp"
 
 namespace taumix {
 namespace {
+
+namespace fs = std::filesystem;
 
 constexpr double unlimited = std::numeric_limits<double>::infinity();
 /// Asking the system takes longer than allocating this much.
@@ -28,21 +33,35 @@ std::optional<double> proc_bytes(const char* path, std::string_view key) {
   return std::nullopt;
 }
 
-/// The lowest of the process's control groups and their ancestors, in either version.
-double control_group_limit() {
-  double lowest = unlimited;
-  std::ifstream groups("/proc/self/cgroup");
+/// The least that `read` finds in the folders of the process's control groups and their ancestors.
+/// It is told whether a folder is of version 2, which has one hierarchy for all controllers.
+double least_in_control_groups(const fs::path& root, std::string_view controller,
+                               const auto& read) {
+  double least = unlimited;
+  std::ifstream groups(root / "proc/self/cgroup");
+  Fields fields;
+  Fields controllers;
   for (std::string line; std::getline(groups, line);) {
-    const bool unified = line.starts_with("0::");
-    if (!unified && line.find(":memory:") == std::string::npos) continue;
-    std::filesystem::path folder = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
-    for (const auto& part : std::filesystem::path(line.substr(line.find(":/") + 1))) {
+    split_at(':', line, fields);
+    if (fields.size() != 3) continue;
+    split_at(',', fields[1], controllers);
+    const bool unified = fields[1].empty();
+    if (!unified && std::ranges::count(controllers, controller) == 0) continue;
+    fs::path folder = root / "sys/fs/cgroup" / (unified ? "" : controller);
+    for (const auto& part : fs::path(fields[2])) {
       folder /= part.relative_path();
-      std::ifstream file(folder / (unified ? "memory.max" : "memory.limit_in_bytes"));
-      if (double limit = 0; file >> limit) lowest = std::min(lowest, limit);
+      least = std::min(least, read(folder, unified));
     }
   }
-  return lowest;
+  return least;
+}
+
+double control_group_limit() {
+  return least_in_control_groups("/", "memory", [](const fs::path& folder, bool unified) {
+    std::ifstream file(folder / (unified ? "memory.max" : "memory.limit_in_bytes"));
+    double limit = 0;
+    return file >> limit ? limit : unlimited;
+  });
 }
 
 double address_space_limit() {
@@ -60,6 +79,25 @@ double bytes_at_hand() {
   return std::min({proc_bytes("/proc/meminfo", "MemAvailable:").value_or(unlimited),
                    control_group_limit() - held("VmRSS:"),
                    address_space_limit() - held("VmSize:")});
+}
+
+double cpu_quota(const fs::path& root) {
+  return least_in_control_groups(root, "cpu", [](const fs::path& folder, bool unified) {
+    double quota = 0;
+    double period = 0;
+    if (unified) {
+      std::ifstream(folder / "cpu.max") >> quota >> period;
+    } else {
+      std::ifstream(folder / "cpu.cfs_quota_us") >> quota;
+      std::ifstream(folder / "cpu.cfs_period_us") >> period;
+    }
+    return quota > 0 && period > 0 ? quota / period : unlimited;
+  });
+}
+
+u32 allowed_threads() {
+  static const double quota = std::ceil(cpu_quota());
+  return static_cast<u32>(std::min<double>(omp_get_max_threads(), quota));
 }
 
 void require_memory(double bytes, std::string_view what) {

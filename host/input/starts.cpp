@@ -81,6 +81,13 @@ std::string state_name(const Chain& chain, const State& state) {
   return fmt::format("{}", fmt::join(state, ","));
 }
 
+std::string brief_name(const State& state) {
+  constexpr std::size_t shown = 12;
+  if (state.size() <= shown) return fmt::format("{}", fmt::join(state, ","));
+  if (std::ranges::min(state) == std::ranges::max(state)) return fmt::format("all {}", state[0]);
+  return fmt::format("{},…", fmt::join(std::span(state).first(shown), ","));
+}
+
 Starts read_starts(const Chain& chain, const std::optional<std::string>& from,
                    const std::optional<std::string>& to) {
   Starts starts;

@@ -72,6 +72,11 @@ double parse_real(std::string_view what, std::string_view text, double above, do
 /// A path as messages name it.
 std::string source_name(const std::string& path);
 
+/// The text of a pipe, or of standard input as "-", if this process has read it; else null.
+std::shared_ptr<const std::string> piped_text(const std::string& path);
+/// Stands in for reading that pipe, in a process that does not have it.
+void set_piped_text(const std::string& path, std::string text);
+
 /// The lines of a text. A copy shares the text, and is the way to look ahead.
 class LineReader {
  public:

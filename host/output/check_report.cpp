@@ -8,7 +8,7 @@
 namespace taumix {
 namespace {
 
-std::string marginals_paragraph(const CheckResult& result) {
+std::string marginals_paragraph(const MethodCheck& result) {
   if (!result.method.has_starts()) {
     return fmt::format("A {} has no two copies, so no marginals and no contraction.\n",
                        name_of(result.method.kind));
@@ -22,15 +22,15 @@ std::string marginals_paragraph(const CheckResult& result) {
       fault->under_coupling, fault->under_chain);
 }
 
-std::string contraction_paragraph(const CheckResult& result) {
+std::string contraction_paragraph(const MethodCheck& result, Metric metric) {
   if (result.is_disconnected())
     return "The graph of moves is disconnected, so there is no bound.\n";
   if (!result.contraction) return {};
   const auto& [beta, pair, diameter] = *result.contraction;
   std::string text =
       fmt::format("contraction: β = {:.9g}, {}; diameter {}\n", beta,
-                  result.metric == Metric::Moves ? "in moves, over adjacent pairs"
-                                                 : "in the Hamming distance, over all pairs",
+                  metric == Metric::Moves ? "in moves, over adjacent pairs"
+                                          : "in the Hamming distance, over all pairs",
                   diameter);
   if (pair) text += fmt::format("  attained at X = {} and Y = {}\n", pair->x, pair->y);
   for (const auto& [eps, steps] : result.bounds) {
@@ -40,7 +40,7 @@ std::string contraction_paragraph(const CheckResult& result) {
   return text;
 }
 
-std::string domination_paragraph(const CheckResult& result) {
+std::string domination_paragraph(const MethodCheck& result) {
   if (!result.domination) return {};
   const auto& [survival, dbar, failure] = *result.domination;
   if (failure) {
@@ -55,10 +55,20 @@ std::string domination_paragraph(const CheckResult& result) {
 }  // namespace
 
 std::string to_text(const CheckResult& result) {
-  return join_paragraphs(
-      {chain_lines(result.chain) +
-           fmt::format("method {} · {}\n", result.method.name, counted(result.states, "state")),
-       marginals_paragraph(result), contraction_paragraph(result), domination_paragraph(result)});
+  std::vector<std::string> paragraphs;
+  for (const MethodCheck& checked : result.methods) {
+    paragraphs.push_back(
+        (paragraphs.empty() ? chain_lines(result.chain) : "") +
+        fmt::format("method {} · {}\n", checked.method.name, counted(result.states, "state")));
+    if (!checked.omission.empty()) {
+      paragraphs.push_back(wrapped("not checked: " + checked.omission));
+      continue;
+    }
+    paragraphs.insert(paragraphs.end(),
+                      {marginals_paragraph(checked), contraction_paragraph(checked, result.metric),
+                       domination_paragraph(checked)});
+  }
+  return join_paragraphs(paragraphs);
 }
 
 }  // namespace taumix

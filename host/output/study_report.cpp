@@ -44,7 +44,7 @@ std::string note_on(const Result& run) {
   if (!run.obstacle.empty()) return "no answer: " + run.obstacle;
   if (!run.max_steps)
     return "no answer: the pilot gave up; --max-steps or --max-sweeps goes further";
-  if (run.sample.censored() == 0) return run.shortfall;
+  if (run.sample.censored() == 0 || run.is_refuted) return run.shortfall;
   return fmt::format("no mean: {} censored at {}; raise {}", grouped(run.sample.censored()),
                      counted(*run.max_steps, "step"),
                      run.request.max_sweeps ? "--max-sweeps" : "--max-steps");
@@ -58,14 +58,24 @@ std::string note_on(const Point& point) {
 }
 
 std::string law_sentence(const Fit& fitted) {
-  if (fitted.laws.empty()) return fmt::format("law: none chosen, as {}", fitted.why_no_law);
-  const LawFit& best = fitted.laws.front();
-  std::vector<std::string_view> others;
-  for (const LawFit& law : std::span(fitted.laws).subspan(1)) others.push_back(law.law.name);
-  return fmt::format(
-      "law: {}, with the constant {}; {}{}", best.law.name, with_error(best.constant),
-      formula_of(best),
-      others.empty() ? "" : fmt::format("; not ruled out: {}", fmt::join(others, ", ")));
+  const LawFit* named = fitted.law();
+  if (named == nullptr) return fmt::format("law: none chosen, as {}", fitted.why_no_law);
+  const auto [what, value] = [&]() -> std::pair<const char*, Measured> {
+    if (named->law.form == Law::Form::Fixed) return {"the constant", named->constant};
+    if (named->law.form == Law::Form::FreePower) return {"b =", named->exponent};
+    return {"the rate", named->rate};
+  }();
+  return fmt::format("law: {}, with {} {}; {}", named->law.name, what, with_error(value),
+                     formula_of(*named));
+}
+
+std::string power_sentence(const PowerFit& power) {
+  if (!power.fits) {
+    return fmt::format("power: no single one fits; the mean slope of ln T against ln n is {}",
+                       with_error(power.exponent));
+  }
+  return fmt::format("power: T ≈ a·n^b, with b = {} and a = {}", with_error(power.exponent),
+                     with_error(power.prefactor));
 }
 
 /// Right-aligned in columns that do not depend on the points to come.
@@ -106,7 +116,9 @@ std::string subtitle_of(const Study& study, const Curve& curve) {
   };
   std::vector<std::string> parts;
   if (!curve.method.empty()) {
-    parts.push_back(fmt::format("method {}, {}", curve.method, scope_phrase(scope_of(curve))));
+    parts.push_back(fmt::format(
+        "method {}, {}", curve.method,
+        scope_phrase(scope_of(curve), first_run(curve).chain.parameters.contains("source"))));
   }
   if (std::ranges::none_of(curve.points, pairs_differ)) {
     parts.push_back(counted(request.pairs, "pair") +
@@ -153,10 +165,17 @@ std::vector<std::string> cells_of(const Study& study, const Curve& curve, const 
 }
 
 std::string formula_of(const LawFit& law) {
+  if (law.law.form != Law::Form::Fixed) {
+    std::string formula = fmt::format("T ≈ {:.3g}", law.constant.value);
+    if (law.exponent.error > 0) formula += fmt::format(" n^{:.3f}", law.exponent.value);
+    if (law.law.form == Law::Form::FreePower) return formula;
+    return fmt::format("{} exp({:.3g} {})", formula, law.rate.value,
+                       law.side.power == 1 ? "n" : "L");
+  }
   const Law correction = law.law.correction();
   return fmt::format("T ≈ {:#.3g} {} {} {:.3g}{}", law.constant.value, law.law.name,
                      law.second.value < 0 ? "−" : "+", std::abs(law.second.value),
-                     correction.power == 0 ? "" : fmt::format(" {}", correction.name));
+                     correction.name == "1" ? "" : fmt::format(" {}", correction.name));
 }
 
 std::vector<std::string> findings_of(const Study& study, const Curve& curve) {
@@ -172,17 +191,16 @@ std::vector<std::string> findings_of(const Study& study, const Curve& curve) {
     std::vector<std::string> slopes;
     for (const LocalSlope& local : fitted->local_slopes)
       slopes.push_back(fmt::format("{:.3f}", local.slope.value));
-    findings = {
-        law_sentence(*fitted),
-        fmt::format("power: T ≈ a·n^b, with b = {} and a = {}", with_error(fitted->power.exponent),
-                    with_error(fitted->power.prefactor)),
-        fmt::format("local slopes: {}", fmt::join(slopes, ", "))};
+    findings = {law_sentence(*fitted), power_sentence(fitted->power),
+                fmt::format("local slopes: {}", fmt::join(slopes, ", "))};
     if (const auto& z = fitted->side_exponent) {
-      findings.push_back(
-          fmt::format("in sweeps against the side: T ∝ L^z, with z = {}", with_error(*z)));
+      findings.push_back(fmt::format("in sweeps against the side: {} z = {}",
+                                     fitted->power.fits ? "T ∝ L^z, with" : "the mean slope is",
+                                     with_error(*z)));
     }
     if (std::ranges::any_of(curve.points, [](const Point& point) { return !point.mean(); })) {
-      findings.emplace_back("The fit leaves out the points that have no mean.");
+      findings.emplace_back(
+          "The points that have no mean are left out of the fit, but can rule a law out.");
     }
   } else if (curve.varies_in_size()) {
     findings.emplace_back("There is no fit, as that needs means at two sizes.");

@@ -72,19 +72,23 @@ std::string mixing_table(const Result& result) {
   if (!result.lower && !has_upper_table) return {};
   if (!certified)
     return bounds_table(result, {with_confidence("mixing time", result)}, mixing_line);
-  return bounds_table(result, {with_confidence("mixing time", result), "exact", "theorem"},
+  return bounds_table(result,
+                      {with_confidence("mixing time", result), "exact", theorem_heading(result)},
                       mixing_line);
 }
 
 std::string pair_table(const Result& result) {
   if (result.scope == Scope::AllStarts) return {};
   if (result.scope == Scope::OneStart) {
-    return bounds_table(result, {"estimated time to mix from this start", "exact", "theorem"},
-                        pair_line);
+    return bounds_table(
+        result,
+        {"estimated time to mix from " + result.start_name, "exact", theorem_heading(result)},
+        pair_line);
   }
-  return bounds_table(
-      result, {with_confidence("coupling time of this pair", result), "exact τ", "theorem on τ"},
-      pair_line);
+  return bounds_table(result,
+                      {with_confidence("coupling time of this pair", result), "exact τ",
+                       theorem_heading(result) + " on τ"},
+                      pair_line);
 }
 
 std::string lower_note(const Result& result) {
@@ -112,6 +116,13 @@ std::string meeting_states_table(const Result& result) {
 }
 
 std::string_view meaning_of_time(const MethodInfo& method, const Result& result) {
+  if (method.is_declared && result.scope == Scope::AllStarts) {
+    return method.kind == MethodKind::ExtremalPair
+               ? "T is the meeting time of the pair of starts that is declared to be the slowest. "
+                 "The bound holds if that is true."
+               : "T is the time of a process that is declared to be a bounding chain. The bound "
+                 "holds if that is true.";
+  }
   switch (kind_in_scope(method, result.scope)) {
     case MethodKind::ExtremalPair:
       return "T is the meeting time of the pair of starts that is proved to be the slowest.";
@@ -145,6 +156,14 @@ std::string times_paragraph(const Result& result) {
                      wrapped(meaning_of_time(*result.method, result)));
 }
 
+/// It explains why a method with one draw for all states does not meet.
+std::string shared_draw_note(const Result& result) {
+  const auto remark = std::ranges::find(result.chain.remarks, shared_draw_remark, &Remark::name);
+  const bool matters = result.method && result.method->name.ends_with("shared") &&
+                       (result.sample.censored() > 0 || result.sample.pairs() == 0);
+  return matters && remark != result.chain.remarks.end() ? remark->text + '\n' : "";
+}
+
 std::string shortfall_paragraph(const Result& result) {
   if (result.shortfall.empty()) return {};
   std::string text = wrapped(result.shortfall);
@@ -171,7 +190,8 @@ std::string method_line(const Result& result) {
   if (!result.method || result.sample.pairs() == 0) return {};
   const auto lag = result.request.lag;
   return fmt::format("method {}, {}{} · {} · seed {} · {}, {}\n", result.method->name,
-                     scope_phrase(result.scope), lag ? ", with a lag of " + grouped(*lag) : "",
+                     scope_phrase(result.scope, result.method->is_declared),
+                     lag ? ", with a lag of " + grouped(*lag) : "",
                      counted(result.sample.pairs(), "pair"), result.request.seed,
                      machine_of(result.performance), duration(result.performance.seconds));
 }
@@ -179,7 +199,8 @@ std::string method_line(const Result& result) {
 std::string explanation_of(const Result& result) {
   if (result.standing != Standing::Finished) return shortfall_paragraph(result);
   return join_paragraphs({times_paragraph(result) + lower_note(result),
-                          meeting_states_table(result), shortfall_paragraph(result)});
+                          meeting_states_table(result), shared_draw_note(result),
+                          shortfall_paragraph(result)});
 }
 
 std::string to_text(const Result& result) {

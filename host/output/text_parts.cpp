@@ -65,7 +65,9 @@ std::string chain_lines(const ChainSummary& chain) {
 std::string remark_lines(const ChainSummary& chain) {
   std::string text;
   if (chain.graph) text += dropped_line(chain.graph->dropped);
-  for (const Remark& remark : chain.remarks) text += remark.text + '\n';
+  for (const Remark& remark : chain.remarks) {
+    if (remark.name != shared_draw_remark) text += remark.text + '\n';
+  }
   return text;
 }
 
@@ -80,9 +82,14 @@ std::string steps_and_sweeps(u64 steps, const ChainSummary& chain) {
   return fmt::format("{} ({} sweep{})", counted(steps, "step"), sweeps, sweeps == "1" ? "" : "s");
 }
 
-std::string_view scope_phrase(Scope scope) {
+std::string_view scope_phrase(Scope scope, bool is_declared) {
+  if (scope == Scope::AllStarts && is_declared) return "which is declared to cover all starts";
   if (scope == Scope::OneStart) return "from one start";
   return scope == Scope::AllStarts ? "which covers all starts" : "from one pair of starts";
+}
+
+std::string theorem_heading(const Result& result) {
+  return result.method && result.method->is_declared ? "declared theorem" : "theorem";
 }
 
 std::string with_confidence(const Request& request) {
@@ -91,8 +98,8 @@ std::string with_confidence(const Request& request) {
 
 std::string_view caveat_of(Scope scope) {
   if (scope == Scope::OneStart) {
-    return "This is an estimate and not a certificate. It is for this start alone, and a rare long "
-           "run that was not seen could raise it by any amount. A larger --lag usually lowers it.";
+    return "This is an estimate and not a certificate. It is for this start alone, and it misses "
+           "any well that no run saw, which could raise it by any amount.";
   }
   return "After T(ε) steps the laws from these two starts are within ε of each other. This is not "
          "a bound on the mixing time: other starts may be far slower.";

@@ -28,7 +28,10 @@ std::string join_paragraphs(std::vector<std::string> paragraphs);
 std::string steps_and_sweeps(u64 steps, const ChainSummary& chain);
 
 /// "which covers all starts"
-std::string_view scope_phrase(Scope scope);
+std::string_view scope_phrase(Scope scope, bool is_declared);
+
+/// "theorem", or "declared theorem" for a chain of the user's own.
+std::string theorem_heading(const Result& result);
 
 /// "with 99% confidence"
 std::string with_confidence(const Request& request);

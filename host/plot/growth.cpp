@@ -91,26 +91,29 @@ Axis time_axis(const std::vector<StudyCurve>& curves, bool with_bounds) {
   return log_axis("steps", least / 1.5, most * 1.5);
 }
 
-/// Returns the fit in words.
-std::string draw_fit(Figure& figure, const Fit& fitted, std::size_t series) {
+void draw_fit(Figure& figure, const Fit& fitted, std::size_t series) {
   const double first = fitted.local_slopes.front().from;
   const double last = fitted.local_slopes.back().to;
-  const auto& [prefactor, exponent] = fitted.power;
   constexpr int pieces = 40;
   std::vector<Xy> line;
   for (int i = 0; i <= pieces; ++i) {
     const double n = first * std::pow(last / first, static_cast<double>(i) / pieces);
-    line.push_back({n, fitted(n)});
+    line.push_back({n, fitted(n).value_or(0)});
   }
   figure.line(line, series);
-  if (!fitted.laws.empty()) return formula_of(fitted.laws.front());
-  return fmt::format("T ≈ {:.3g} n^b, b = {}", prefactor.value, with_error(exponent));
 }
 
-/// With n² for n^2.
-std::string typeset(std::string formula) {
-  for (const auto& [typed, set] : {std::pair("^2", "²"), {"^3", "³"}, {"^b", "ᵇ"}}) {
-    for (std::size_t at = 0; (at = formula.find(typed)) != std::string::npos;)
+/// Describes the line that is drawn, with n² for n^2.
+std::string legend_of(const Fit& fitted) {
+  const LawFit* named = fitted.law();
+  if (named == nullptr) {
+    return fmt::format("no law chosen; T ≈ {:.3g} nᵇ, b = {}", fitted.power.prefactor.value,
+                       with_error(fitted.power.exponent));
+  }
+  std::string formula = formula_of(*named);
+  for (const auto& [typed, set] : {std::pair("^2", "²"), {"^3", "³"}}) {
+    for (std::size_t at = 0;
+         named->law.form == Law::Form::Fixed && (at = formula.find(typed)) != std::string::npos;)
       formula.replace(at, 2, set);
   }
   return formula;
@@ -122,11 +125,12 @@ void draw_means(Figure& figure, const StudyCurve& each, const Abscissa& x, std::
   std::string name = curve.method.empty() ? "mean" : curve.method;
   if (!curve.value.empty() && curve.value != curve.method)
     name = fmt::format("{} = {}, {}", study.curve_variable, curve.value, name);
-  if (const auto fitted = fit(curve)) {
-    figure.explain_line(fmt::format("{}: {}", name, typeset(draw_fit(figure, *fitted, series))),
-                        series, shape_of(series));
+  const auto fitted = fit(curve);
+  if (fitted && (fitted->law() != nullptr || fitted->power.fits)) {
+    draw_fit(figure, *fitted, series);
+    figure.explain_line(fmt::format("{}: {}", name, legend_of(*fitted)), series, shape_of(series));
   } else {
-    figure.explain_marker(name, shape_of(series), series);
+    figure.explain_marker(fitted ? name + ": no law chosen" : name, shape_of(series), series);
   }
   for (const Point& point : each.curve.points) {
     if (!has_mean(point)) continue;

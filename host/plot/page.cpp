@@ -58,8 +58,9 @@ std::string command_block(const std::string& command) {
 
 std::string bounds_table(const Result& result) {
   const bool is_pair = result.scope != Scope::AllStarts;
-  Rows rows{{"ε", "τ(ε) ≥", is_pair ? "this pair's T(ε) ≤" : "τ(ε) ≤", "exact", "theorem", ""}};
-  if (result.scope == Scope::OneStart) rows[0][2] = "estimate for this start";
+  Rows rows{{"ε", "τ(ε) ≥", is_pair ? "this pair's T(ε) ≤" : "τ(ε) ≤", "exact",
+             theorem_heading(result), ""}};
+  if (result.scope == Scope::OneStart) rows[0][2] = "estimate from " + result.start_name;
   for (const Bound& bound : result.bounds) {
     rows.push_back(
         {fmt::to_string(bound.eps), or_dash(bound.lower), bound_cell(bound, result.scope),

@@ -72,7 +72,8 @@ Trace trace_of(const Result& result, std::size_t points) {
     trace.name += ": no pairs were run";
     return trace;
   }
-  trace.name += fmt::format("; {}, {}; {}", result.method->name, scope_phrase(result.scope),
+  trace.name += fmt::format("; {}, {}; {}", result.method->name,
+                            scope_phrase(result.scope, result.method->is_declared),
                             counted(sample.pairs(), "pair"));
   trace.band_meaning = "upper band for all times at once, " + with_confidence(result.request);
 

@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "host/files/json_parts.hpp"
+#include "host/input/text.hpp"
 
 namespace taumix {
 namespace {
@@ -19,6 +20,7 @@ using Clock = Foreman::Clock;
 constexpr std::chrono::milliseconds patience_after_stop{300};
 /// A rank at work reports several times a second, but it may first have a large graph to read.
 constexpr std::chrono::minutes patience{10};
+constexpr std::chrono::seconds patience_for_dismissal{30};
 constexpr std::chrono::milliseconds between_tallies{200};
 
 struct Letter {
@@ -55,6 +57,24 @@ Task read_task(const Json& json) {
            json.at("test_times")}};
 }
 
+/// Only rank 0 has the launcher's standard input, and a pipe can be read only once.
+Json pipes_json(const Options& options) {
+  Json pipes = Json::object();
+  for (const auto& option : options) {
+    if (const auto text = piped_text(option.second)) {
+      pipes[option.second] = Json::binary({text->begin(), text->end()});
+    }
+  }
+  return pipes;
+}
+
+void adopt_pipes(const Json& pipes) {
+  for (const auto& pipe : pipes.items()) {
+    const auto& bytes = pipe.value().get_binary();
+    set_piped_text(pipe.key(), {bytes.begin(), bytes.end()});
+  }
+}
+
 class Servant {
  public:
   Servant(Cluster& cluster, const std::function<void()>& poll) : cluster_(cluster), poll_(poll) {}
@@ -65,7 +85,8 @@ class Servant {
   Letter next_letter(std::chrono::microseconds nap) {
     while (true) {
       if (const auto letter = receive()) return *letter;
-      poll_();
+      poll();
+      if (interruption_ && Clock::now() > give_up_at_) std::rethrow_exception(interruption_);
       std::this_thread::sleep_for(nap);
     }
   }
@@ -73,6 +94,8 @@ class Servant {
   void work(const Json& order) {
     stopped_ = false;
     try {
+      if (interruption_) std::rethrow_exception(interruption_);
+      adopt_pipes(order.at("pipes"));
       Request request = read_request(order);
       request.execution.cluster = &cluster_;
       const Devices devices = choose_devices(request);
@@ -88,10 +111,25 @@ class Servant {
     } catch (const std::exception& error) {
       tell("failed", error.what());
     }
+  }
+
+  void throw_if_interrupted() const {
     if (interruption_) std::rethrow_exception(interruption_);
   }
 
  private:
+  /// A launcher kills all ranks as soon as one has exited. So an interrupted rank hands in its
+  /// finished pairs, and stays until rank 0 has saved them and dismissed it.
+  void poll() {
+    if (interruption_) return;
+    try {
+      poll_();
+    } catch (...) {
+      interruption_ = std::current_exception();
+      give_up_at_ = Clock::now() + patience_for_dismissal;
+    }
+  }
+
   PairSet ask(u64 idle_slots, u64 most) {
     tell("ask", {idle_slots, most});
     while (true) {
@@ -116,11 +154,7 @@ class Servant {
   }
 
   bool carry_on(const Tally& tally) {
-    try {
-      poll_();
-    } catch (...) {
-      interruption_ = std::current_exception();  // the finished pairs are handed in first
-    }
+    poll();
     if (Clock::now() >= next_tally_) {
       tell("tally", {tally.started, tally.finished, tally.steps});
       next_tally_ = Clock::now() + between_tallies;
@@ -134,7 +168,7 @@ class Servant {
   bool stopped_ = false;
   bool dismissed_ = false;
   std::exception_ptr interruption_;
-  Clock::time_point next_tally_;
+  Clock::time_point next_tally_, give_up_at_;
 };
 
 }  // namespace
@@ -143,6 +177,7 @@ OtherRanks::OtherRanks(Cluster& cluster, Foreman& foreman, const Request& reques
     : cluster_(cluster), foreman_(foreman) {
   const Json order{{"chain", {{"name", request.chain}}},
                    {"options", to_options(request)},
+                   {"pipes", pipes_json(request.options)},
                    {"task", task_json(task)},
                    {"expected_pairs", foreman.fair_share()}};
   for (u32 rank = 1; rank < cluster.place().ranks; ++rank) {
@@ -196,6 +231,7 @@ void serve(Cluster& cluster, const std::function<void()>& poll) {
     const Letter letter = servant.next_letter(std::chrono::milliseconds(1));
     if (letter.subject == "task") servant.work(letter.body);
   }
+  servant.throw_if_interrupted();
 }
 
 void dismiss_ranks(Cluster& cluster) {

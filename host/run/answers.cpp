@@ -8,6 +8,7 @@
 
 #include "host/output/numbers.hpp"
 #include "host/output/text_parts.hpp"
+#include "host/run/lag_doubts.hpp"
 #include "host/run/lower.hpp"
 #include "host/run/request.hpp"
 #include "host/run/standing.hpp"
@@ -45,10 +46,11 @@ void suggest_alternatives(Result& result) {
     suggest("for a lower bound", [](Request& request) { request.lower = true; });
   }
   const auto pair = std::ranges::find(methods, MethodKind::Pair, &MethodInfo::kind);
-  if (pair == methods.end()) return;
+  const auto& far = result.far_pairs;
+  if (pair == methods.end() || (far && !far->met)) return;
   suggest("for an estimate from one start, which is no certificate", [&](Request& request) {
     request.method = pair->name;
-    request.lag = u64{100} * result.chain.size;
+    request.lag = far ? lag_for(*far) : u64{100} * result.chain.size;
     request.lower = false;
   });
 }
@@ -118,22 +120,35 @@ void explain_giving_up(const PilotReport& pilot, Result& result) {
   if (result.scope == Scope::AllStarts) suggest_alternatives(result);
 }
 
+/// Says how the exact value or the lower bound contradicts a sampled upper bound, if it does.
+std::string contradiction_in(const Result& result) {
+  for (const Bound& bound : result.bounds) {
+    const u64 exact = exact_floor(result, bound);
+    if (!bound.upper || bound.upper >= std::max(exact, bound.lower.value_or(0))) continue;
+    return fmt::format(
+        "The runs would bound τ({}) by {}, which is below {}, so no upper bound is given. Either "
+        "the method is no certificate, which the command check can show on a small instance, or "
+        "this seed is among the {:g}% that the confidence allows for.",
+        bound.eps, grouped(*bound.upper),
+        bound.upper < exact ? "its exact value" : "its lower bound",
+        100 * (1 - result.request.confidence));
+  }
+  return {};
+}
+
 /// One bound that is known to be wrong casts doubt on the others.
 void withhold_refuted_bounds(Result& result) {
-  const auto refuted = std::ranges::find_if(result.bounds, [](const Bound& bound) {
-    return bound.upper && bound.upper < std::max(bound.exact, bound.lower);
-  });
-  if (refuted == result.bounds.end()) return;
+  std::string reason = contradiction_in(result);
+  if (reason.empty()) reason = result.refutation;
+  if (reason.empty()) return;
   result.is_refuted = true;
-  result.shortfall = fmt::format(
-      "The runs would bound τ({}) by {}, which is below {}, so no upper bound is given. Either the "
-      "method is no certificate, which the command check can show on a small instance, or this "
-      "seed is among the {:g}% that the confidence allows for.",
-      refuted->eps, grouped(refuted->upper.value_or(0)),
-      refuted->upper < refuted->exact ? "its exact value" : "its lower bound",
-      100 * (1 - result.request.confidence));
+  result.shortfall = reason;
   result.suggestions.clear();
-  for (Bound& bound : result.bounds) bound.upper.reset();
+  for (Bound& bound : result.bounds) {
+    bound.upper.reset();
+    bound.lagged.reset();
+    if (result.scope == Scope::Pair) bound.coupling_time.reset();
+  }
 }
 
 void forget_conclusions(Result& result) {
@@ -187,6 +202,7 @@ void conclude(Result& result) {
   if (result.lower) {
     for (Bound& bound : result.bounds) bound.lower = lower_bound_on(*result.lower, bound.eps);
   }
+  withhold_doubtful_estimates(result);
   withhold_refuted_bounds(result);
 }
 

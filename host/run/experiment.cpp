@@ -11,6 +11,7 @@
 #include "host/output/names.hpp"
 #include "host/output/numbers.hpp"
 #include "host/run/answers.hpp"
+#include "host/run/lag_doubts.hpp"
 #include "host/run/lower.hpp"
 #include "host/run/merge.hpp"
 #include "host/run/methods.hpp"
@@ -29,6 +30,12 @@ constexpr SolverLimits cheap{.states = 1024, .work = 6e8, .dbar_work = 0};
 /// A run beyond this many steps' cost for each thread takes minutes.
 constexpr double long_run = 5e10;
 
+/// If three far pairs in four meet within one lag, hardly any needs this many.
+constexpr double far_limit_in_lags = 8;
+
+/// An unproved answer is tested for ε down to this, since `report` may be asked for another.
+constexpr double smallest_tested_eps = 1e-4;
+
 Performance describe(const Devices& devices, const Request& request, const Performance& earlier) {
   const Cluster* cluster = request.execution.cluster;
   const bool on_cpu = devices.gpus.empty();
@@ -42,9 +49,22 @@ Performance describe(const Devices& devices, const Request& request, const Perfo
       .seconds = earlier.seconds};
 }
 
+/// Keeps the points that are about 5% apart. A chain that does not converge has one, at the end of
+/// time.
+std::vector<ExactDistance> outline_of(const ExactResult& exact) {
+  if (!exact.bounds.empty() && exact.bounds.front().at_least == never) return {{never - 1, 1}};
+  std::vector<ExactDistance> outline;
+  for (const ExactPoint& point : exact.curve) {
+    if (outline.empty() || point.time > outline.back().time + outline.back().time / 20) {
+      outline.push_back({point.time, point.d});
+    }
+  }
+  return outline;
+}
+
 }  // namespace
 
-Experiment::Experiment(LoadedChain loaded, const Request& request)
+Experiment::Experiment(LoadedChain loaded, const Request& request, Refuter& refuter)
     : loaded_(std::move(loaded)),
       candidates_(wanted_methods(request)),
       devices_(choose_devices(request)) {
@@ -61,10 +81,28 @@ Experiment::Experiment(LoadedChain loaded, const Request& request)
   result_.chain = loaded_.summary;
   result_.defect = chain().defect();
   if (candidates_.empty()) result_.obstacle = obstacles;
-  if (candidates_.size() == 1) settle_method(chain(), candidates_.front(), result_);
+  for (const MethodInfo& method : candidates_) {
+    refutations_[method.name] = refuter.test(loaded_, method, request);
+  }
+  if (candidates_.size() == 1) choose(candidates_.front());
   result_.bounds = proved_bounds(chain(), request);
   result_.performance = describe(devices_, request, {});
   conclude(result_);
+}
+
+std::vector<MethodInfo> Experiment::candidates() const {
+  std::vector<MethodInfo> sound = candidates_;
+  std::erase_if(sound, [&](const MethodInfo& method) {
+    return !refutations_.at(method.name).as_certificate.empty();
+  });
+  return sound.empty() ? candidates_ : sound;
+}
+
+void Experiment::choose(const MethodInfo& method) {
+  starts_ = settle_method(chain(), method, result_);
+  const Refutation& refutation = refutations_.at(method.name);
+  result_.refutation =
+      result_.scope == Scope::AllStarts ? refutation.as_certificate : refutation.as_coupling;
 }
 
 PilotReport Experiment::compare(const std::vector<MethodInfo>& methods, std::optional<u64> cap,
@@ -76,8 +114,8 @@ PilotReport Experiment::compare(const std::vector<MethodInfo>& methods, std::opt
                     "--max-steps sets a limit",
                     outlook.meets_within));
   }
-  return run_pilot(chain(), methods, result_.starts.value_or(Starts{}), cap, result_.request,
-                   observer);
+  const Starts none;
+  return run_pilot(chain(), methods, starts_ ? *starts_ : none, cap, result_.request, observer);
 }
 
 void Experiment::insist_on(const std::string& method) {
@@ -88,7 +126,7 @@ void Experiment::insist_on(const std::string& method) {
     result_.method.reset();
   } else {
     result_.request.method = method;
-    settle_method(chain(), candidates_.front(), result_);
+    choose(candidates_.front());
   }
   conclude(result_);
 }
@@ -114,10 +152,13 @@ void Experiment::resume(const Result& saved) {
   if (same_plan || saved.sample.pairs() > 0) {
     result_.max_steps = saved.max_steps;
     result_.input_hash = saved.input_hash;
+    result_.input_hash_version = saved.input_hash_version;
     result_.sample = saved.sample;
     result_.meeting_states = saved.meeting_states;
   }
   result_.performance = saved.performance;
+  adopt_evidence(result_, saved);
+  if (same_plan) result_.far_pairs = saved.far_pairs;
   if (cap && result_.max_steps) set_cap(*cap);
   result_.lower = saved.lower;
   if (result_.lower && is_planned(result_)) result_.lower->horizon = lower_horizon();
@@ -137,7 +178,7 @@ void Experiment::resume_method(const Result& saved) {
   }
   // A fresh pilot might choose another, so the command that repeats this must name it.
   if (!same_choice && candidates_.size() > 1) request.method = method->name;
-  settle_method(chain(), *method, result_);
+  choose(*method);
   candidates_ = {MethodInfo(*method)};
 }
 
@@ -156,7 +197,14 @@ void Experiment::set_cap(u64 cap) {
 
 void Experiment::plan(const Observer& observer) {
   const auto cap = explicit_cap(result_.request, result_.chain);
-  if (!cap || candidates_.size() > 1) result_.pilot = compare(candidates_, cap, observer);
+  const std::vector<MethodInfo> methods = candidates();
+  for (const auto& [name, refutation] : refutations_) {
+    const bool is_passed_over =
+        !result_.method && std::ranges::count(methods, name, &MethodInfo::name) == 0;
+    if (is_passed_over && observer.notice) observer.notice(refutation.as_certificate);
+  }
+  if (!result_.method && methods.size() == 1) choose(methods.front());
+  if (!cap || methods.size() > 1) result_.pilot = compare(methods, cap, observer);
   const auto times = result_.pilot ? result_.pilot->times : std::nullopt;
   const u64 suggested = times ? cap_for(*times) : 0;
 
@@ -165,11 +213,44 @@ void Experiment::plan(const Observer& observer) {
     result_.pilot.reset();
   } else if (cap || times) {
     if (!result_.method && result_.pilot) {
-      settle_method(chain(), chain_type(result_.request.chain).method(result_.pilot->method),
-                    result_);
+      choose(chain_type(result_.request.chain).method(result_.pilot->method));
     }
     set_cap(cap.value_or(suggested));
   }
+}
+
+void Experiment::test_lag(const Observer& observer) {
+  const Request& request = result_.request;
+  if (!request.lag || result_.far_pairs || !result_.method || !result_.max_steps || !starts_)
+    return;
+  const auto lag = static_cast<double>(*request.lag);
+  result_.far_pairs = run_far_pairs(chain(), *result_.method, starts_->from,
+                                    to_steps(far_limit_in_lags * lag), {}, request, observer);
+  const std::string doubt = doubt_from(*result_.far_pairs, *request.lag);
+  if (!doubt.empty() && observer.notice &&
+      lag * static_cast<double>(request.pairs) > long_run / 8) {
+    observer.notice(doubt + " These runs will give no estimate.");
+  }
+  conclude(result_);
+}
+
+/// Where no certificate meets, a lagged estimate is suggested only if far pairs do.
+void Experiment::look_for_a_lag(const Observer& observer) {
+  const Request& request = result_.request;
+  const auto& methods = chain_type(request.chain).methods;
+  const auto pair = std::ranges::find(methods, MethodKind::Pair, &MethodInfo::kind);
+  const auto cap = explicit_cap(request, result_.chain);
+  if (result_.scope != Scope::AllStarts || !result_.sample.curve().empty() || result_.far_pairs ||
+      pair == methods.end() || request.shard.count > 1 || cap.value_or(never) < chain().size()) {
+    return;
+  }
+  try {
+    result_.far_pairs =
+        run_far_pairs(chain(), *pair, chain().default_start(), 0, cap, request, observer);
+  } catch (const InputError&) {
+    result_.far_pairs = FarPairs{};  // the chain has no start of its own
+  }
+  conclude(result_);
 }
 
 void Experiment::run_pairs(const Observer& observer) {
@@ -193,16 +274,18 @@ void Experiment::run_pairs(const Observer& observer) {
                 request.meeting_states ? chain().size() : 0};
   const auto record = [&](const Foreman::Takings& takings, std::optional<u64> input_hash) {
     result_.input_hash = input_hash;
+    result_.input_hash_version = Result().input_hash_version;
     result_.performance.seconds += takings.seconds;
     add_pairs(result_, takings.sample,
               [&](u64 state) { return state_name(chain(), {static_cast<u32>(state)}); });
     conclude(result_);
   };
   take_sample(loaded_, request, devices_,
-              {{result_.method->name, std::nullopt, result_.starts, job},
+              {{result_.method->name, std::nullopt, starts_, job},
                pairs,
                mean + static_cast<double>(job.lag),
-               result_.input_hash},
+               result_.input_hash_version == Result().input_hash_version ? result_.input_hash
+                                                                         : std::nullopt},
               record, observer);
 }
 
@@ -224,7 +307,7 @@ u64 Experiment::lower_horizon() const {
 /// cannot test, and goes to the horizon at once.
 void Experiment::run_lower(const Observer& observer) {
   const Request& request = result_.request;
-  const std::optional<Starts> starts = has_own_starts(result_) ? result_.starts : std::nullopt;
+  const std::optional<Starts> starts = has_own_starts(result_) ? starts_ : std::nullopt;
   const u64 horizon = lower_horizon();
   if (!result_.lower) {
     Memory host;
@@ -272,19 +355,37 @@ void Experiment::run_lower(const Observer& observer) {
 void Experiment::add_exact_times() {
   std::vector<double> eps = eps_of(result_.request);
   std::erase_if(eps, [](double each) { return !is_solvable(each); });
+  if (is_unproved(result_.request)) eps.push_back(smallest_tested_eps);
   std::optional<State> start;
-  if (result_.scope == Scope::OneStart && result_.starts) start = result_.starts->from;
+  if (result_.scope == Scope::OneStart && starts_) start = starts_->from;
   ExactResult exact;
   try {
     solve_exactly(chain(), start, eps, threads_of(result_.request), cheap, exact);
   } catch (const TooLarge&) {  // NOLINT(bugprone-empty-catch): whatever was found by then stands
   }
-  if (exact.stationary.empty()) return;
+  if (is_unproved(result_.request)) result_.exact_curve = outline_of(exact);
   for (Bound& bound : result_.bounds) {
     const auto found = std::ranges::find(exact.bounds, bound.eps, &ExactBound::eps);
-    if (found != exact.bounds.end() && !found->approximate) bound.exact = found->time;
+    if (exact.stationary.empty() || found == exact.bounds.end()) continue;
+    bound.exact = found->approximate ? std::nullopt : found->time;
   }
   conclude(result_);
+}
+
+/// The theorems of a chain of the user's own are declared, as its methods are.
+void Experiment::drop_false_theorems(const Observer& observer) {
+  if (!chain_type(result_.request.chain).methods.front().is_declared) return;
+  for (Bound& bound : result_.bounds) {
+    const u64 least = std::max(exact_floor(result_, bound), bound.lower.value_or(0));
+    std::erase_if(bound.theorems, [&](const ProvedBound& theorem) {
+      if (theorem.steps < least && observer.notice) {
+        observer.notice(fmt::format(
+            "the declared theorem '{}' is left out: it gives τ({}) ≤ {}, which this run refutes",
+            theorem.name, bound.eps, grouped(theorem.steps)));
+      }
+      return theorem.steps < least;
+    });
+  }
 }
 
 void Experiment::run(const Observer& observer) {
@@ -295,13 +396,20 @@ void Experiment::run(const Observer& observer) {
     if (result_.lower) result_.lower->horizon = lower_horizon();
     conclude(result_);
   }
+  // What could refute an unproved answer comes first, so that no file holds the answer without it.
+  const bool is_tested = result_.request.exact_if_cheap && is_unproved(result_.request);
+  if (is_tested) add_exact_times();
+  test_lag(observer);
   run_pairs(observer);
   if (result_.request.lower) run_lower(observer);
-  if (result_.request.exact_if_cheap) add_exact_times();
+  if (result_.request.exact_if_cheap && !is_tested) add_exact_times();
+  if (result_.request.exact_if_cheap) look_for_a_lag(observer);
+  drop_false_theorems(observer);
 }
 
 Result estimate(const Request& request, const Observer& observer) {
-  Experiment experiment(load_chain(request), request);
+  Refuter refuter;
+  Experiment experiment(load_chain(request), request, refuter);
   experiment.run(observer);
   return experiment.result();
 }

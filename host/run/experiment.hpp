@@ -1,8 +1,10 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
+#include "host/run/refuter.hpp"
 #include "host/run/request.hpp"
 #include "host/run/task.hpp"
 #include "taumix/estimate.hpp"
@@ -14,10 +16,11 @@ namespace taumix {
 class Experiment {
  public:
   /// Checks everything, and runs nothing. Throws InputError.
-  Experiment(LoadedChain loaded, const Request& request);
+  Experiment(LoadedChain loaded, const Request& request, Refuter& refuter);
 
   const Result& result() const { return result_; }
-  const std::vector<MethodInfo>& candidates() const { return candidates_; }
+  /// The methods to choose from. Refuted ones are among them only if there are no others.
+  std::vector<MethodInfo> candidates() const;
 
   /// Runs a pilot among those methods, and keeps nothing of it. A cap replaces its budget.
   PilotReport compare(const std::vector<MethodInfo>& methods, std::optional<u64> cap,
@@ -33,16 +36,22 @@ class Experiment {
   const Chain& chain() const { return *loaded_.chain; }
   PairSet own_pairs() const { return pairs_of(result_.request.shard, result_.request.pairs); }
 
+  void choose(const MethodInfo& method);
   void resume_method(const Result& saved);
   void set_cap(u64 cap);
   void plan(const Observer& observer);
+  void test_lag(const Observer& observer);
+  void look_for_a_lag(const Observer& observer);
   void run_pairs(const Observer& observer);
   u64 lower_horizon() const;
   void run_lower(const Observer& observer);
   void add_exact_times();
+  void drop_false_theorems(const Observer& observer);
 
   LoadedChain loaded_;
   std::vector<MethodInfo> candidates_;
+  std::map<std::string, Refutation> refutations_;
+  std::optional<Starts> starts_;
   Devices devices_;
   Result result_;
 };

@@ -42,12 +42,19 @@ void merge_plans(Result& result, const Result& other) {
     result.pilot = other.pilot;
     result.method = other.method;
     result.starts = other.starts;
+    result.starts_hash = other.starts_hash;
+    result.refutation = other.refutation;
     result.max_steps = other.max_steps;
   }
   require_equal("the method", method_of(result), method_of(other));
   require_equal("the cap", text_of(result.max_steps), text_of(other.max_steps));
-  if (!result.input_hash) result.input_hash = other.input_hash;
-  if (other.input_hash && other.input_hash != result.input_hash) {
+  if (!other.input_hash) return;
+  if (!result.input_hash || result.input_hash_version < other.input_hash_version) {
+    result.input_hash = other.input_hash;
+    result.input_hash_version = other.input_hash_version;
+  }
+  if (other.input_hash_version == result.input_hash_version &&
+      other.input_hash != result.input_hash) {
     throw Mismatch("its machine rounded the thresholds of the draws differently");
   }
 }
@@ -99,7 +106,7 @@ void require_same_pairs(const Result& own, const Result& other) {
   if (own.scope != other.scope) {
     require_equal("the method", own.method ? own.method->name : "a certificate", method_of(other));
   }
-  if (own.starts && other.starts && own.starts != other.starts)
+  if (own.starts_hash && other.starts_hash && own.starts_hash != other.starts_hash)
     throw Mismatch("the starts are others there");
   if (request.lower && other.lower && has_own_starts(own) != has_own_starts(other)) {
     throw Mismatch("the lower bound has other starts there");
@@ -139,6 +146,17 @@ void add_pairs(Result& result, const Sample& sample,
   result.meeting_states = std::move(states);
 }
 
+void adopt_evidence(Result& result, const Result& other) {
+  for (Bound& bound : result.bounds) {
+    const auto theirs = std::ranges::find(other.bounds, bound.eps, &Bound::eps);
+    if (!bound.exact && theirs != other.bounds.end()) bound.exact = theirs->exact;
+  }
+  if (result.exact_curve.empty()) result.exact_curve = other.exact_curve;
+  if (result.request.lag && !result.far_pairs) result.far_pairs = other.far_pairs;
+  if (result.refutation.empty() && result.method && other.method)
+    result.refutation = other.refutation;
+}
+
 Result merge(Result result, const Result& other) {
   require_same_pairs(result, other);
   require_equal("--pairs", grouped(result.request.pairs), grouped(other.request.pairs));
@@ -153,10 +171,7 @@ Result merge(Result result, const Result& other) {
   }
   add_pairs(result, other.sample, [&](u64 number) { return names[number]; });
   result.performance.seconds += other.performance.seconds;
-  for (Bound& bound : result.bounds) {
-    const auto theirs = std::ranges::find(other.bounds, bound.eps, &Bound::eps);
-    if (!bound.exact && theirs != other.bounds.end()) bound.exact = theirs->exact;
-  }
+  adopt_evidence(result, other);
   result.merged_from = std::max({result.merged_from, other.merged_from, other.request.shard.count});
   return without_shard(std::move(result));
 }

@@ -27,6 +27,9 @@ void require_same_pairs(const Result& own, const Result& other);
 /// Throws Mismatch unless all the work in `part` is in `whole` too.
 void require_within(const Result& part, const Result& whole);
 
+/// Takes over the exact values and the checks of another result of the same experiment.
+void adopt_evidence(Result& result, const Result& other);
+
 /// A shard as the merger of itself alone.
 Result without_shard(Result result);
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "host/input/starts.hpp"
+#include "host/run/hasher.hpp"
 
 namespace taumix {
 
@@ -45,21 +46,35 @@ std::string drop_inapplicable(const Chain& chain, std::vector<MethodInfo>& metho
   return fmt::format("{}", fmt::join(obstacles, "; "));
 }
 
-void settle_method(const Chain& chain, const MethodInfo& method, Result& result) {
+u64 hash_of(const Starts& starts) {
+  return Hasher().add_array(starts.from).add_array(starts.to).value();
+}
+
+std::optional<Starts> settle_method(const Chain& chain, const MethodInfo& method, Result& result) {
   result.method = method;
-  if (!method.has_starts()) return;
+  if (!method.has_starts()) return std::nullopt;
   const Request& request = result.request;
+  const bool is_default = !request.from && !request.to;
+  Starts starts;
   if (request.lag) {
-    const State start =
-        request.from ? read_state(chain, "--from", *request.from) : chain.default_start();
-    result.starts = {start, start};
+    starts.from =
+        is_default ? chain.default_start() : read_state(chain, "--from", request.from.value_or(""));
+    starts.to = starts.from;
     result.scope = Scope::OneStart;
-    return;
+    result.start_name =
+        chain.labels().empty() ? brief_name(starts.from) : state_name(chain, starts.from);
+  } else {
+    starts = read_starts(chain, request.from, request.to);
+    const bool is_slowest =
+        method.kind == MethodKind::ExtremalPair && (is_default || starts == read_starts(chain));
+    if (!is_slowest) result.scope = Scope::Pair;
   }
-  result.starts = read_starts(chain, request.from, request.to);
-  const bool proved_slowest =
-      method.kind == MethodKind::ExtremalPair && result.starts == read_starts(chain);
-  if (!proved_slowest) result.scope = Scope::Pair;
+
+  // The chain can make its own starts again, so a file need not grow with them.
+  constexpr std::size_t longest_listed = 4096;
+  if (!is_default || starts.from.size() <= longest_listed) result.starts = starts;
+  result.starts_hash = hash_of(starts);
+  return starts;
 }
 
 }  // namespace taumix

@@ -45,8 +45,8 @@ Candidate make_candidate(const Chain& chain, const MethodInfo& method, const Sta
 /// The pilot stays on the CPU: it has too few pairs for a GPU, and would get the same times there.
 class Trials {
  public:
-  Trials(const Request& request, const Observer& observer, Memory& host)
-      : request_(request), observer_(observer), host_(host) {}
+  Trials(const Request& request, u64 lag, const Observer& observer, Memory& host)
+      : request_(request), lag_(lag), observer_(observer), host_(host) {}
 
   /// Whether a scout meets within the limit. If they have stalled, it cuts the budget.
   bool scout(Candidate& candidate, u64 limit) {
@@ -69,7 +69,7 @@ class Trials {
 
  private:
   Sample run(const Candidate& candidate, PairRange pairs, u64 limit) {
-    const Job job{derived_key(request_.seed, Purpose::Pilot), limit, request_.lag.value_or(0)};
+    const Job job{derived_key(request_.seed, Purpose::Pilot), limit, lag_};
     return run_job(candidate.program, host_, job, {pairs.begin, pairs.end},
                    {.backend = Backend::Cpu, .threads = threads_of(request_)},
                    [&](const Tally& tally) {
@@ -79,6 +79,7 @@ class Trials {
   }
 
   const Request& request_;
+  u64 lag_;
   const Observer& observer_;
   Memory& host_;
   Tally last_tally_;
@@ -86,7 +87,9 @@ class Trials {
 
 /// The first candidate with a scout that meets, under limits that grow fourfold: one that never
 /// meets must not use up its budget while another would meet at once.
-std::optional<std::size_t> find_leader(Trials& trials, std::span<Candidate> candidates, u64 limit) {
+std::optional<std::size_t> find_leader(Trials& trials, std::span<Candidate> candidates,
+                                       const Chain& chain) {
+  u64 limit = std::min(u64{4} * chain.size(), candidates.front().sure_budget);
   const auto largest_budget = [&] {
     return std::ranges::max_element(candidates, {}, &Candidate::budget)->budget;
   };
@@ -112,6 +115,33 @@ u64 cap_for(const PilotTimes& times) {
   return to_steps(std::max(cap_margin * static_cast<double>(times.longest), cap_floor));
 }
 
+FarPairs run_far_pairs(const Chain& chain, const MethodInfo& method, const State& start,
+                       u64 least_limit, std::optional<u64> cap, const Request& request,
+                       const Observer& observer) {
+  std::vector<State> partners = chain.remote_states(start);
+  std::ranges::sort(partners);
+  partners.erase(std::ranges::unique(partners).begin(), partners.end());
+  std::erase(partners, start);
+
+  FarPairs far{.met = !partners.empty() || chain.has_one_state()};
+  for (const State& partner : partners) {
+    Memory host;
+    Candidate candidate = make_candidate(chain, method, {start, partner}, cap, host);
+    candidate.sure_budget = std::max(candidate.sure_budget, least_limit);
+    candidate.budget = std::max(candidate.budget, least_limit);
+    Trials trials(request, 0, observer, host);
+    const auto sample = find_leader(trials, {&candidate, 1}, chain)
+                            ? trials.complete(candidate, candidate.budget)
+                            : std::nullopt;
+    if (!sample || sample->censored() > 0) return {.limit = candidate.budget};
+    far = {
+        candidate.budget, true,
+        std::max(far.upper_quartile, sample->time_with_survivors(sample->pairs() / 4).value_or(0)),
+        std::max(far.longest, sample->curve().back().time)};
+  }
+  return far;
+}
+
 PilotReport run_pilot(const Chain& chain, std::span<const MethodInfo> methods, const Starts& starts,
                       std::optional<u64> cap, const Request& request, const Observer& observer) {
   Memory host;
@@ -119,9 +149,8 @@ PilotReport run_pilot(const Chain& chain, std::span<const MethodInfo> methods, c
   for (const MethodInfo& method : methods) {
     candidates.push_back(make_candidate(chain, method, starts, cap, host));
   }
-  Trials trials(request, observer, host);
-  const u64 first_limit = std::min(u64{4} * chain.size(), candidates.front().sure_budget);
-  const auto leader = find_leader(trials, candidates, first_limit);
+  Trials trials(request, request.lag.value_or(0), observer, host);
+  const auto leader = find_leader(trials, candidates, chain);
 
   PilotReport report{.method = methods[leader.value_or(0)].name, .times = {}, .attempts = {}};
   for (std::size_t i = 0; i < methods.size(); ++i) {

@@ -18,6 +18,12 @@ u64 cap_for(const PilotTimes& times);
 PilotReport run_pilot(const Chain& chain, std::span<const MethodInfo> methods, const Starts& starts,
                       std::optional<u64> cap, const Request& request, const Observer& observer);
 
+/// Runs a pair method from `start` against each remote state, for `least_limit` steps at least. A
+/// cap, if given, replaces that and the budget.
+FarPairs run_far_pairs(const Chain& chain, const MethodInfo& method, const State& start,
+                       u64 least_limit, std::optional<u64> cap, const Request& request,
+                       const Observer& observer);
+
 /// Rounds down into the range of a cap.
 u64 to_steps(double steps);
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <thread>
 
 #include "host/input/memory_limit.hpp"
 #include "host/output/numbers.hpp"
@@ -54,7 +53,7 @@ void require_memory_to_sample(double state_length, u32 bytes_per_site, double co
   require_memory(state_length * (24 + (2 + copies) * bytes_per_site), "this run");
 }
 
-LoadedChain load_chain(const Request& request, Use use) {
+LoadedChain load_chain(const Request& request, Use use, std::optional<u32> ceiling) {
   // Through the option parsers, a caller gets the messages that a user would.
   to_request(request.chain, to_options(request));
   const ChainType& type = chain_type(request.chain);
@@ -68,6 +67,7 @@ LoadedChain load_chain(const Request& request, Use use) {
                                  rounded(vertices)));
     }
   };
+  parameters.ceiling = ceiling;
   auto chain = type.create(parameters);
 
   ChainSummary summary{chain->title(),      chain->size(), chain->has_sweeps(),
@@ -81,7 +81,11 @@ LoadedChain load_chain(const Request& request, Use use) {
   }
   if (!type.source.empty()) summary.parameters["source"] = std::string(type.source);
   summary.hash = hash_of(*chain, type.name, summary.parameters);
-  return {std::move(chain), std::move(summary)};
+  return {std::move(chain), std::move(summary), parameters.graph_if_read()};
+}
+
+bool is_unproved(const Request& request) {
+  return request.lag || chain_type(request.chain).methods.front().is_declared;
 }
 
 std::vector<double> eps_of(const Request& request) {
@@ -92,10 +96,9 @@ u32 threads_of(const Request& request) {
   const Execution& execution = request.execution;
   if (execution.threads != 0) return execution.threads;
   if (execution.cluster == nullptr) return allowed_threads();
-  // Ranks that the launcher has not bound to cores would each take all of them.
-  const u32 share =
-      std::thread::hardware_concurrency() / execution.cluster->place_on_machine().ranks;
-  return std::clamp(share, 1U, allowed_threads());
+  const double share = std::min(execution.cluster->share_of_cores(),
+                                cpu_quota() / execution.cluster->place_on_machine().ranks);
+  return std::clamp(static_cast<u32>(share + 1e-6), 1U, allowed_threads());
 }
 
 std::optional<u64> explicit_cap(const Request& request, const ChainSummary& chain) {

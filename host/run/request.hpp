@@ -13,16 +13,21 @@ namespace taumix {
 struct LoadedChain {
   std::unique_ptr<Chain> chain;
   ChainSummary summary;
+  std::shared_ptr<const Graph> graph;
 };
 
 /// What a chain is loaded for, so that a graph too large for that is refused before it is built.
 enum class Use : u8 { Sampling, Enumeration };
 
-/// Checks the whole request first. Throws InputError.
-LoadedChain load_chain(const Request& request, Use use = Use::Sampling);
+/// Checks the whole request first. A ceiling is as in Parameters. Throws InputError.
+LoadedChain load_chain(const Request& request, Use use = Use::Sampling,
+                       std::optional<u32> ceiling = {});
 
 /// Refuses a run on states of that length which the memory at hand cannot hold.
 void require_memory_to_sample(double state_length, u32 bytes_per_site, double copies);
+
+/// Whether the answer will be an estimate, or rest on what a chain's author declares.
+bool is_unproved(const Request& request);
 
 std::vector<double> eps_of(const Request& request);
 u32 threads_of(const Request& request);

@@ -1,4 +1,7 @@
+#include <algorithm>
 #include <boost/math/special_functions/beta.hpp>
+#include <boost/math/special_functions/log1p.hpp>
+#include <boost/math/tools/roots.hpp>
 #include <cmath>
 #include <ranges>
 
@@ -7,8 +10,23 @@
 namespace taumix {
 namespace {
 
+/// With this many pairs on both sides of k, the incomplete beta function is slow or fails.
+bool is_huge(u64 k, u64 trials) { return std::min(k, trials - k) >= 1'000'000'000; }
+
+/// Zubkov and Serov's upper bound (2013), which is below P[Binomial(trials, p) <= k + 1].
+double binomial_cdf_bound(u64 k, u64 trials, double p) {
+  const auto n = static_cast<double>(trials);
+  const double x = static_cast<double>(k + 1) / n;
+  if (p >= 1 || (x - p) / (1 - x) <= -1) return 0;
+  if ((p - x) / x <= -1) return 1;
+  const double divergence =
+      -x * boost::math::log1pmx((p - x) / x) - (1 - x) * boost::math::log1pmx((x - p) / (1 - x));
+  return std::erfc(std::copysign(std::sqrt(n * divergence), p - x)) / 2;
+}
+
 /// P[Binomial(trials, p) <= k], for k < trials.
 double binomial_cdf(u64 k, u64 trials, double p) {
+  if (is_huge(k, trials)) return binomial_cdf_bound(k, trials, p);
   return boost::math::ibetac(static_cast<double>(k + 1), static_cast<double>(trials - k), p);
 }
 
@@ -34,8 +52,14 @@ std::optional<u64> quantile_bound(const Sample& sample, double eps, double alpha
 double survival_band(u64 pairs, u64 survivors, double alpha) {
   if (survivors == pairs) return 1;
   const auto k = static_cast<double>(survivors);
-  return boost::math::ibetac_inv(k + 1, static_cast<double>(pairs - survivors),
-                                 alpha / ((k + 1) * (k + 2)));
+  const double level = alpha / ((k + 1) * (k + 2));
+  if (!is_huge(survivors, pairs)) {
+    return boost::math::ibetac_inv(k + 1, static_cast<double>(pairs - survivors), level);
+  }
+  const auto excess = [&](double p) { return binomial_cdf(survivors, pairs, p) - level; };
+  return boost::math::tools::bisect(excess, k / static_cast<double>(pairs), 1.0,
+                                    boost::math::tools::eps_tolerance<double>())
+      .second;
 }
 
 std::optional<u64> extrapolated_bound(const Sample& sample, double eps, double alpha) {

@@ -2,109 +2,203 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/math/special_functions/gamma.hpp>
 #include <cmath>
-#include <numeric>
+#include <functional>
 #include <set>
+
+#include "host/statistics/least_squares.hpp"
 
 namespace taumix {
 namespace {
 
+using Points = std::span<const SizedMean>;
+using Term = std::function<double(double)>;
+
 /// The slowest-growing first, after the constant, which is only ever a correction.
-constexpr std::array<Law, 7> laws{{{"1", 0, false},
-                                   {"n", 1, false},
-                                   {"n ln n", 1, true},
-                                   {"n^2", 2, false},
-                                   {"n^2 ln n", 2, true},
-                                   {"n^3", 3, false},
-                                   {"n^3 ln n", 3, true}}};
+constexpr std::array<Law, 8> fixed_laws{{{"1", 0, false},
+                                         {"ln n", 0, true},
+                                         {"n", 1, false},
+                                         {"n ln n", 1, true},
+                                         {"n^2", 2, false},
+                                         {"n^2 ln n", 2, true},
+                                         {"n^3", 3, false},
+                                         {"n^3 ln n", 3, true}}};
+constexpr Law free_power{.name = "n^b", .form = Law::Form::FreePower};
+constexpr Law exponential_in_side{.name = "exp(L)", .form = Law::Form::Exponential};
+constexpr Law exponential_in_size{.name = "exp(n)", .form = Law::Form::Exponential};
 
 /// Two terms never describe a chain exactly. Without this share of the mean as a further error,
 /// enough pairs would reject every law.
 constexpr double model_error = 0.005;
 constexpr double least_significance = 4;
 constexpr double least_p_value = 0.001;
+/// At the largest size, a correction may be this share of the term that it corrects. A larger one
+/// lets a law imitate its neighbors.
+constexpr double largest_correction = 1.0 / 3;
+/// A law's own correction can move a fitted exponent by this much, however precise the points.
+constexpr double same_exponent = 0.02;
+/// The largest size must be this many times the smallest.
+constexpr double least_span = 4;
 
 double error_of(const SizedMean& point) {
   return std::hypot(point.mean.error, model_error * point.mean.value);
 }
 
-/// One equation a·g + b·h = y, divided by its error.
-struct Row {
-  double g, h, y;
-};
+/// Fits the means, or else their logarithms, by a combination of the terms.
+LeastSquares fit_terms(Points points, const std::vector<Term>& terms, bool in_logarithms) {
+  std::vector<std::vector<double>> columns(terms.size());
+  std::vector<double> values;
+  for (const SizedMean& point : points) {
+    const double mean = point.mean.value;
+    const double error = error_of(point) / (in_logarithms ? mean : 1);
+    for (std::size_t k = 0; k < terms.size(); ++k)
+      columns[k].push_back(terms[k](point.size) / error);
+    values.push_back((in_logarithms ? std::log(mean) : mean) / error);
+  }
+  return least_squares(std::move(columns), std::move(values));
+}
 
-struct Solution {
-  Measured a, b;
-  double chi_square;
-};
+double one(double /*n*/) { return 1; }
+double logarithm(double n) { return std::log(n); }
 
-/// Least squares. It takes h out of g first, because the two are nearly parallel.
-Solution solve(const std::vector<Row>& rows) {
-  const auto sum = [&](const auto& term) {
-    return std::transform_reduce(rows.begin(), rows.end(), 0.0, std::plus(), term);
-  };
-  const double hh = sum([](const Row& r) { return r.h * r.h; });
-  const double along = sum([](const Row& r) { return r.g * r.h; }) / hh;
-  const double across = sum([&](const Row& r) { return std::pow(r.g - along * r.h, 2); });
-  const double a = sum([&](const Row& r) { return (r.g - along * r.h) * r.y; }) / across;
-  const double b = sum([](const Row& r) { return r.h * r.y; }) / hh - a * along;
-  return {{a, std::sqrt(1 / across)},
-          {b, std::sqrt(1 / hh + along * along / across)},
-          sum([&](const Row& r) { return std::pow(r.y - a * r.g - b * r.h, 2); })};
+bool is_significant(const Measured& measured) {
+  return measured.value > least_significance * measured.error;
+}
+
+Measured exponential_of(const Measured& logarithm) {
+  return {std::exp(logarithm.value), std::exp(logarithm.value) * logarithm.error};
+}
+
+/// A law whose leading term the points neither need nor forbid is still a rival. So if that term is
+/// not significant, the law is tried once more with as large a correction as it may have.
+LawFit fit_fixed(Points points, const Law& law) {
+  const Law correction = law.correction();
+  const double largest = points.back().size;
+  const double limit = largest_correction * law(largest) / correction(largest);
+  const LeastSquares free = fit_terms(points, {law, correction}, false);
+  const Measured& a = free.coefficients[0];
+  const Measured& b = free.coefficients[1];
+  const bool leads = std::abs(b.value) <= limit * a.value;
+  if (leads || is_significant(a)) {
+    return {law, a, b, {}, {}, {}, free.p_value(), leads && is_significant(a)};
+  }
+
+  const double ratio = std::copysign(limit, b.value);
+  const auto both = [&](double n) { return law(n) + ratio * correction(n); };
+  const LeastSquares held = fit_terms(points, {both}, false);
+  const Measured& constant = held.coefficients[0];
+  return {law, constant, {ratio * constant.value, b.error}, {}, {}, {}, held.p_value(), false};
+}
+
+LawFit fit_free_power(Points points) {
+  const LeastSquares fit = fit_terms(points, {one, logarithm}, true);
+  return {free_power,
+          exponential_of(fit.coefficients[0]),
+          {},
+          fit.coefficients[1],
+          {},
+          {},
+          fit.p_value(),
+          true};
+}
+
+/// It gets a power of n as a factor only if it does not fit without.
+LawFit fit_exponential(Points points, const Law& law, Side side) {
+  LeastSquares fit = fit_terms(points, {one, side}, true);
+  if (fit.p_value() < least_p_value) fit = fit_terms(points, {one, side, logarithm}, true);
+  fit.coefficients.resize(3);
+  const Measured& rate = fit.coefficients[1];
+  const Measured& exponent = fit.coefficients[2];
+  const double first = points.front().size;
+  const double last = points.back().size;
+  const bool leads =
+      rate.value * (side(last) - side(first)) > exponent.value * std::log(last / first);
+  return {law,
+          exponential_of(fit.coefficients[0]),
+          {},
+          exponent,
+          rate,
+          side,
+          is_significant(rate) ? fit.p_value() : 0,
+          leads && fit.freedom > 1};
+}
+
+/// Whether a free power is only that law over again.
+bool repeats(const LawFit& power, const LawFit& fixed) {
+  return fixed.law.form == Law::Form::Fixed && !fixed.law.has_log &&
+         std::abs(power.exponent.value - fixed.law.power) <=
+             std::max(3 * power.exponent.error, same_exponent);
 }
 
 }  // namespace
 
+double Side::operator()(double n) const { return scale * std::pow(n, power); }
+
 double Law::operator()(double n) const { return std::pow(n, power) * (has_log ? std::log(n) : 1); }
 
 Law Law::correction() const {
-  return *std::ranges::find(laws, has_log ? power : power - 1, &Law::power);
+  return *std::ranges::find(fixed_laws, has_log ? power : power - 1, &Law::power);
 }
 
 double LawFit::operator()(double n) const {
-  return constant.value * law(n) + second.value * law.correction()(n);
+  if (law.form == Law::Form::Fixed) {
+    return constant.value * law(n) + second.value * law.correction()(n);
+  }
+  return constant.value * std::pow(n, exponent.value) * std::exp(rate.value * side(n));
 }
 
-std::size_t count_sizes(std::span<const SizedMean> points) {
+std::size_t count_sizes(Points points) {
   std::set<double> sizes;
   for (const SizedMean& point : points) sizes.insert(point.size);
   return sizes.size();
 }
 
-PowerFit fit_power(std::span<const SizedMean> points) {
-  std::vector<Row> rows;
-  for (const SizedMean& point : points) {
-    const double weight = point.mean.value / error_of(point);
-    rows.push_back({weight * std::log(point.size), weight, weight * std::log(point.mean.value)});
-  }
-  const auto [exponent, log_prefactor, chi_square] = solve(rows);
+PowerFit fit_power(Points points) {
+  LeastSquares fit = fit_terms(points, {one, logarithm}, true);
   // Where the points bend away from a line, the errors grow to cover that.
-  const double freedom = static_cast<double>(rows.size()) - 2;
-  const double misfit = freedom > 0 ? std::sqrt(std::max(chi_square / freedom, 1.0)) : 1;
-  const double prefactor = std::exp(log_prefactor.value);
-  return {{prefactor, prefactor * log_prefactor.error * misfit},
-          {exponent.value, exponent.error * misfit}};
+  const double misfit =
+      fit.freedom > 0 ? std::sqrt(std::max(fit.chi_square / fit.freedom, 1.0)) : 1;
+  for (Measured& coefficient : fit.coefficients) coefficient.error *= misfit;
+  return {exponential_of(fit.coefficients[0]), fit.coefficients[1], fit.p_value() >= least_p_value};
 }
 
-std::vector<LawFit> surviving_laws(std::span<const SizedMean> points) {
+std::vector<LawFit> surviving_laws(Points points, Side side) {
   if (count_sizes(points) < sizes_for_a_law) return {};
   std::vector<LawFit> survivors;
-  for (const Law& law : std::span(laws).subspan(1)) {
-    std::vector<Row> rows;
-    for (const SizedMean& point : points) {
-      const double error = error_of(point);
-      rows.push_back({law(point.size) / error, law.correction()(point.size) / error,
-                      point.mean.value / error});
-    }
-    const auto [a, b, chi_square] = solve(rows);
-    const double p_value =
-        boost::math::gamma_q(static_cast<double>(rows.size() - 2) / 2, chi_square / 2);
-    if (a.value > least_significance * a.error && p_value >= least_p_value) {
-      survivors.push_back({law, a, b, p_value});
+  const auto admit = [&](const LawFit& fitted) {
+    if (fitted.p_value >= least_p_value) survivors.push_back(fitted);
+  };
+  for (const Law& law : std::span(fixed_laws).subspan(1)) admit(fit_fixed(points, law));
+  const LawFit power = fit_free_power(points);
+  if (std::ranges::none_of(survivors, std::bind_front(repeats, power))) admit(power);
+  if (side.power < 0.9) admit(fit_exponential(points, exponential_in_side, side));
+  admit(fit_exponential(points, exponential_in_size, {}));
+  return survivors;
+}
+
+bool decides(std::span<const LawFit> survivors, Points points) {
+  return survivors.size() == 1 && survivors.front().is_clear &&
+         points.back().size >= least_span * points.front().size;
+}
+
+std::optional<double> size_that_decides(std::span<const LawFit> survivors, Points points,
+                                        Side side) {
+  constexpr int most_doublings = 16;
+  const double precision = points.back().mean.error / points.back().mean.value;
+  std::optional<double> farthest;
+  for (const LawFit& supposed : survivors) {
+    std::vector<SizedMean> more(points.begin(), points.end());
+    for (int doubling = 0; doubling < most_doublings; ++doubling) {
+      const double size = 2 * more.back().size;
+      const double mean = supposed(size);
+      if (!(mean > 0 && mean < 1e100)) break;
+      more.push_back({size, {mean, precision * mean}});
+      if (!decides(surviving_laws(more, side), more)) continue;
+      farthest = std::max(farthest.value_or(0), size);
+      break;
     }
   }
-  return survivors;
+  return farthest;
 }
 
 Measured local_slope(const SizedMean& from, const SizedMean& to) {

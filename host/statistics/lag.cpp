@@ -25,26 +25,38 @@ Mean distance_at(const std::vector<Bin>& histogram, double pairs, u64 lag, u64 t
   return {mean, std::sqrt(std::max(squares / pairs - mean * mean, 0.0) / std::max(pairs - 1, 1.0))};
 }
 
+u64 first_within(const Histogram& histogram, double pairs, u64 lag, double level) {
+  const auto times = std::views::iota(u64{0}, histogram.empty() ? 0 : histogram.back().value);
+  const auto is_above = [&](u64 t) { return distance_at(histogram, pairs, lag, t).value > level; };
+  return static_cast<u64>(std::ranges::partition_point(times, is_above) - times.begin());
+}
+
+Histogram without_longest(Histogram histogram) {
+  constexpr int few = 3;
+  for (int run = 0; run < few && !histogram.empty(); ++run) {
+    if (--histogram.back().count == 0) histogram.pop_back();
+  }
+  return histogram;
+}
+
 }  // namespace
 
 std::optional<LagEstimate> lag_estimate(const Sample& sample, u64 lag, double eps) {
-  const auto longest = sample.time_with_survivors(0);
-  if (!longest) return std::nullopt;
-  const std::vector<Bin> histogram = sample.histogram();
-  const auto at = [&](u64 t) {
-    return distance_at(histogram, static_cast<double>(sample.pairs()), lag, t);
-  };
-  const auto first_within = [&](double level) {
-    const auto times = std::views::iota(u64{0}, *longest);
-    return static_cast<u64>(
-        std::ranges::partition_point(times, [&](u64 t) { return at(t).value > level; }) -
-        times.begin());
+  if (!sample.time_with_survivors(0)) return std::nullopt;
+  const Histogram histogram = sample.histogram();
+  const auto pairs = static_cast<double>(sample.pairs());
+  const auto time_for = [&](double level) {
+    return static_cast<double>(first_within(histogram, pairs, lag, level));
   };
 
-  const u64 time = first_within(eps);
-  const auto [distance, error] = at(time);
-  const u64 spread = first_within(eps - error) - first_within(eps + error);
-  return LagEstimate{time, static_cast<double>(spread) / 2, distance, error};
+  const u64 time = first_within(histogram, pairs, lag, eps);
+  const auto [distance, error] = distance_at(histogram, pairs, lag, time);
+  // The curve is convex and may fall in large steps, so three errors can reach much further than
+  // three times as far as one does.
+  const double time_error = std::max((time_for(eps - error) - time_for(eps + error)) / 2,
+                                     (time_for(eps - 3 * error) - static_cast<double>(time)) / 3);
+  return LagEstimate{time, time_error, distance, error,
+                     first_within(without_longest(histogram), pairs, lag, eps)};
 }
 
 }  // namespace taumix

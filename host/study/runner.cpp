@@ -136,11 +136,11 @@ Experiment StudyRunner::prepare(const Curve& curve, const Point& point, u32 grap
   request.graph = study_.request.graph;
   request.matrix = study_.request.matrix;
   request.execution.cluster = study_.request.cluster;
-  request.exact_if_cheap = false;
 
   LoadedChain loaded = load_chain(request);
+  request.exact_if_cheap = is_unproved(request);
   request.seed = seed_of_point(request.seed, loaded.summary, graph_seed);
-  return {std::move(loaded), request};
+  return {std::move(loaded), request, refuter_};
 }
 
 /// Of the methods that suit the most points, the pilot's choice at the smallest point where it has
@@ -197,7 +197,9 @@ void StudyRunner::choose_method(Curve& curve, const Observer& observer) const {
 
 void StudyRunner::run_point(const Curve& curve, Point& point, const Observer& observer) {
   for (u32 graph = 0; graph < point.runs.size(); ++graph) {
-    if (point.runs[graph].standing != Standing::Unfinished) continue;
+    // A finished run may yet lack the tests of an unproved answer.
+    const Result& saved = point.runs[graph];
+    if (saved.standing != Standing::Unfinished && !is_unproved(saved.request)) continue;
     Experiment experiment = prepare(curve, point, graph);
     experiment.insist_on(curve.method);
     experiment.resume(point.runs[graph]);

@@ -29,6 +29,7 @@ class StudyRunner {
 
   Study study_;
   std::vector<std::vector<std::vector<MethodInfo>>> candidates_;  // by curve and by point
+  mutable Refuter refuter_;
   std::optional<Experiment> in_hand_;
   Result* place_of_in_hand_ = nullptr;
 };

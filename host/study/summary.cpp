@@ -1,10 +1,12 @@
 // From the runs of a study to its means and fits.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "host/input/text.hpp"
+#include "host/output/numbers.hpp"
 #include "taumix/study.hpp"
 
 namespace taumix {
@@ -41,21 +43,98 @@ std::vector<const Point*> usable_points(const Curve& curve) {
   return points;
 }
 
-/// Against the first side that varies.
-std::optional<Measured> side_exponent(const std::vector<const Point*>& points) {
+/// The first side that varies, at each point; none unless all are lattices of one dimension.
+std::vector<double> varying_side(const std::vector<const Point*>& points) {
   const std::size_t dimensions = sides_of(*points.front()).size();
   for (std::size_t axis = 0; axis < dimensions; ++axis) {
-    std::vector<SizedMean> sweeps;
+    std::vector<double> lengths;
     for (const Point* point : points) {
       const std::vector<double> sides = sides_of(*point);
-      if (sides.size() != dimensions) return std::nullopt;
-      const auto [mean, error] = point->mean().value_or(Measured{});
-      const double sweep = point->runs.front().chain.size;
-      sweeps.push_back({sides[axis], {mean / sweep, error / sweep}});
+      if (sides.size() != dimensions) return {};
+      lengths.push_back(sides[axis]);
     }
-    if (count_sizes(sweeps) > 1) return fit_power(sweeps).exponent;
+    if (std::ranges::min(lengths) < std::ranges::max(lengths)) return lengths;
   }
-  return std::nullopt;
+  return {};
+}
+
+Measured side_exponent(const std::vector<const Point*>& points, const std::vector<double>& sides) {
+  std::vector<SizedMean> sweeps;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const auto [mean, error] = points[i]->mean().value_or(Measured{});
+    const double sweep = points[i]->runs.front().chain.size;
+    sweeps.push_back({sides[i], {mean / sweep, error / sweep}});
+  }
+  return fit_power(sweeps).exponent;
+}
+
+Side side_through(std::span<const SizedMean> means, const std::vector<double>& sides) {
+  if (sides.empty() || sides.back() <= sides.front()) return {};
+  const double power =
+      std::log(sides.back() / sides.front()) / std::log(means.back().size / means.front().size);
+  return {sides.back() / std::pow(means.back().size, power), power};
+}
+
+/// What a point's mean time is sure to exceed, though its runs did not all end.
+double floor_of_mean(const Point& point) {
+  double floor = 0;
+  for (const Result& run : point.runs) {
+    const auto pairs = static_cast<double>(run.sample.pairs());
+    if (run.max_steps && pairs > 0) {
+      const double capped = static_cast<double>(run.sample.total_steps(*run.max_steps)) / pairs;
+      floor += capped * std::max(1 - 3 / std::sqrt(pairs), 0.1);
+    } else if (run.pilot && !run.pilot->attempts.empty()) {
+      floor +=
+          static_cast<double>(run.pilot->attempts.front().budget) / 4;  // most runs exceeded it
+    }
+  }
+  return floor / static_cast<double>(point.runs.size());
+}
+
+/// Returns the first point that is far slower than `mean_at` its size, or null.
+const Point* contradiction_of(const std::function<double(double)>& mean_at, const Curve& curve) {
+  constexpr double slack = 1.25;  // for the error of an extrapolation
+  const auto point = std::ranges::find_if(curve.points, [&](const Point& each) {
+    return !each.mean() && floor_of_mean(each) > slack * mean_at(each.size());
+  });
+  return point == curve.points.end() ? nullptr : &*point;
+}
+
+std::string names_of(std::span<const LawFit> laws) {
+  std::vector<std::string_view> names;
+  for (const LawFit& fitted : laws) names.push_back(fitted.law.name);
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+/// Fills in the laws that are left open, and why none is named if none is.
+void weigh_laws(const Curve& curve, std::span<const SizedMean> means, Side side, Fit& fitted) {
+  const Point* contradicting = nullptr;
+  std::vector<LawFit> contradicted;
+  for (const LawFit& law : surviving_laws(means, side)) {
+    const Point* point = contradiction_of(law, curve);
+    (point != nullptr ? contradicted : fitted.laws).push_back(law);
+    if (point != nullptr) contradicting = point;
+  }
+  if (contradicted.empty() && decides(fitted.laws, means)) return;
+
+  std::vector<std::string> reasons;
+  if (contradicting != nullptr) {
+    reasons.push_back(fmt::format("the unfinished point at n = {} is too slow for {}",
+                                  grouped(contradicting->size()), names_of(contradicted)));
+  }
+  if (fitted.laws.empty()) {
+    reasons.emplace_back(contradicted.empty()
+                             ? "none fits these sizes; leave out the smallest, and add larger ones"
+                             : "no other law fits");
+  } else {
+    const std::string names = names_of(fitted.laws);
+    reasons.push_back(fitted.laws.size() > 1 ? fmt::format("these sizes leave open {}", names)
+                                             : fmt::format("these sizes only suggest {}", names));
+    const auto size = size_that_decides(fitted.laws, means, side);
+    reasons.push_back(size ? fmt::format("sizes up to about n = {} would decide", rounded(*size))
+                           : "that takes more --pairs, as well as larger sizes");
+  }
+  fitted.why_no_law = fmt::format("{}", fmt::join(reasons, "; "));
 }
 
 }  // namespace
@@ -128,8 +207,10 @@ Standing Study::standing() const {
   return least;
 }
 
-double Fit::operator()(double n) const {
-  return laws.empty() ? power.prefactor.value * std::pow(n, power.exponent.value) : laws.front()(n);
+std::optional<double> Fit::operator()(double n) const {
+  if (const LawFit* named = law()) return (*named)(n);
+  if (!power.fits) return std::nullopt;
+  return power.prefactor.value * std::pow(n, power.exponent.value);
 }
 
 std::optional<Fit> fit(const Curve& curve) {
@@ -143,7 +224,13 @@ std::optional<Fit> fit(const Curve& curve) {
   }
   if (count_sizes(means) < 2) return std::nullopt;
 
-  Fit fitted{fit_power(means), {}, {}, {}, side_exponent(points)};
+  Fit fitted{fit_power(means), {}, {}, {}, {}};
+  const auto by_power = [&](double n) {
+    return fitted.power.prefactor.value * std::pow(n, fitted.power.exponent.value);
+  };
+  if (contradiction_of(by_power, curve) != nullptr) fitted.power.fits = false;
+  const std::vector<double> sides = varying_side(points);
+  if (!sides.empty()) fitted.side_exponent = side_exponent(points, sides);
   for (std::size_t i = 1; i < means.size(); ++i) {
     if (means[i].size == means[i - 1].size) continue;
     fitted.local_slopes.push_back(
@@ -157,9 +244,7 @@ std::optional<Fit> fit(const Curve& curve) {
   } else if (std::ranges::any_of(points, has_one_random_graph)) {
     fitted.why_no_law = "the errors leave out the spread between random graphs; add --graphs 8";
   } else {
-    fitted.laws = surviving_laws(means);
-    if (fitted.laws.empty())
-      fitted.why_no_law = "none of n, n ln n, ..., n^3 ln n fits these sizes";
+    weigh_laws(curve, means, side_through(means, sides), fitted);
   }
   return fitted;
 }

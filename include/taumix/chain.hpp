@@ -41,6 +41,7 @@ struct MethodInfo {
   std::string name;
   MethodKind kind;
   std::string summary;
+  bool is_declared = false;  // taumix has no proof of its kind, only its author's word
 
   bool is_certificate() const { return kind != MethodKind::Pair; }
   bool has_starts() const { return kind == MethodKind::Pair || kind == MethodKind::ExtremalPair; }
@@ -58,6 +59,9 @@ struct Remark {
   Parameters::Value value;
   std::string text;
 };
+
+/// The remark that matters only to the methods which share one draw between all states.
+inline constexpr std::string_view shared_draw_remark = "shared_draw_condition";
 
 /// What the pilot should know before it tries a method.
 struct Outlook {
@@ -97,6 +101,8 @@ class Chain {
     State to = far_from(from);
     return {std::move(from), std::move(to)};
   }
+  /// States that are likely to lie in other wells than `start`, if the chain has several.
+  virtual std::vector<State> remote_states(const State& start) const;
   /// What is wrong with a list of `state_length()` values; empty if it is a state.
   virtual std::string fault_in(const State& state) const = 0;
   /// Returns none if there are more than `limit`, and throws TooLarge if it cannot tell quickly.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,11 @@
 namespace taumix {
 
 inline constexpr u32 max_check_states = 1024;
+
+struct CheckLimits {
+  u32 states = max_check_states;
+  double work = 6e10;  // for each method; about a nanosecond of one core is 1
+};
 
 enum class Metric : u8 {
   Hamming,  // over all pairs
@@ -49,12 +55,10 @@ struct PathCouplingBound {
   std::optional<u64> steps;
 };
 
-struct CheckResult {
-  Request request;
-  ChainSummary chain;
+struct MethodCheck {
   MethodInfo method;
-  Metric metric = Metric::Hamming;
-  u32 states = 0;
+  std::string omission;          // why it was not checked; else empty
+  bool is_out_of_reach = false;  // it applies, but is too large to check
   // The next three are for a method of two real copies.
   std::optional<MarginalFault> witness;
   std::optional<Contraction> contraction;  // none for a wrong coupling, or a disconnected metric
@@ -62,14 +66,25 @@ struct CheckResult {
   std::optional<Domination> domination;  // for a certificate
 
   bool passed() const { return !witness && !(domination && domination->first_failure); }
-  bool is_disconnected() const { return method.has_starts() && !witness && !contraction; }
+  bool is_disconnected() const {
+    return omission.empty() && method.has_starts() && !witness && !contraction;
+  }
 };
 
-/// Throws InputError, also for too large an instance.
+/// Of several methods, it leads with the first that fails, or else the first that was checked.
+struct CheckResult : MethodCheck {
+  Request request;
+  ChainSummary chain;
+  Metric metric = Metric::Hamming;
+  u32 states = 0;
+  std::vector<MethodCheck> methods;  // all that were asked for
+};
+
+/// Checks the request's method, or else all. Throws InputError, also for too large an instance.
 CheckResult check(const Request& request, Metric metric = Metric::Hamming);
 
 /// For a chain that is not registered. Of the request, only ε and the threads count.
-CheckResult check(const Chain& chain, const MethodInfo& method, const Request& request,
-                  Metric metric);
+CheckResult check(const Chain& chain, std::span<const MethodInfo> methods, const Request& request,
+                  Metric metric, const CheckLimits& limits = {});
 
 }  // namespace taumix

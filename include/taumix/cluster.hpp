@@ -28,13 +28,15 @@ class Cluster {
   virtual Place place() const = 0;
   /// Among the ranks that share this machine's cores and GPUs.
   virtual Place place_on_machine() const = 0;
+  /// The cores that this rank may use, each divided by the number of ranks that may use it.
+  virtual double share_of_cores() const = 0;
   virtual void send(u32 rank, const std::vector<u8>& bytes) = 0;
   /// It does not wait.
   virtual std::optional<Message> receive() = 0;
 };
 
 /// For every rank but 0: runs the pairs that it is dealt until it is dismissed. `poll` is called
-/// about 20 times a second, and may throw to leave.
+/// about 20 times a second, and may throw to leave, which the rank does once it is dismissed.
 void serve(Cluster& cluster, const std::function<void()>& poll);
 
 /// For rank 0, when it has no more work.

@@ -67,6 +67,20 @@ struct PilotReport {
   std::vector<PilotAttempt> attempts;
 };
 
+/// How pairs from far-apart starts fared, at their worst. Only they can show a well that the runs
+/// of a lagged coupling never leave.
+struct FarPairs {
+  u64 limit = 0;  // the steps that each was allowed; 0 if no second start was found
+  bool met = false;
+  u64 upper_quartile = 0, longest = 0;  // of their times, if all met
+};
+
+/// At this time the exact distance from π was still this large.
+struct ExactDistance {
+  u64 time;
+  double distance;
+};
+
 struct Performance {
   Backend backend = Backend::Cpu;
   std::string device;  // the GPU's name or the CPU's vector instructions
@@ -94,19 +108,25 @@ struct Result {
   std::optional<PilotReport> pilot;
   std::optional<MethodInfo> method;  // empty if none was chosen
   Scope scope = Scope::AllStarts;
-  std::optional<Starts> starts;
+  std::optional<Starts> starts;  // left out where they are the chain's own, and long
+  std::optional<u64> starts_hash;
+  std::string start_name;  // with a lag
   std::optional<u64> max_steps;
   u32 stream = stream_version;
   std::optional<u64> input_hash;  // of the chain, the start and the thresholds
+  u32 input_hash_version = 2;     // hashes of different versions cannot be compared
   Sample sample;                  // of no pairs if nothing was run
   std::optional<LowerCurve> lower;
+  std::optional<FarPairs> far_pairs;
+  std::vector<ExactDistance> exact_curve;  // where it is cheap, to test what is not proved
+  std::string refutation;                  // how `check` refutes a declared method; else empty
   std::vector<MeetingState> meeting_states;
   u32 merged_from = 1;  // into how many shards the pairs were split, if this is a merger
   Performance performance;
 
   Standing standing = Standing::Unfinished;
   std::vector<Bound> bounds;
-  bool is_refuted = false;  // an upper bound fell below the exact value or the lower bound
+  bool is_refuted = false;  // so that no ε has an answer, whether or not it was asked for
   std::string shortfall;    // why some ε has no answer; empty if all have one
   std::vector<Suggestion> suggestions;
 };

@@ -56,6 +56,7 @@ GpuStatus gpu_status(u32 number = 0);
 /// The vector instructions that the CPU back end chose for this machine, such as "AVX2".
 std::string simd_target();
 
+/// As many as the process's affinity, OMP_NUM_THREADS and a container's CPU quota allow.
 u32 allowed_threads();
 
 }  // namespace taumix

@@ -105,7 +105,8 @@ consteval bool check_rule() {
 template <class D, class R>
 consteval bool check_method() {
   using M = D::Type;
-  TAUMIX_DEMAND(Method<M>, "a method needs a rule's members, and `static bool settled(Cell)`")
+  TAUMIX_DEMAND(Method<M>,
+                "a method needs a rule's members, and `TAUMIX_HD static bool settled(Cell)`")
   TAUMIX_DEMAND(
       requires(R rule) { M{rule}; },
       "a method's only member, or its constructor's argument, must be the rule")
@@ -203,7 +204,9 @@ ChainType describe(std::string_view source) {
             {},         create_chain<model::Description<M>>,
             source};
     std::apply(
-        [&](const auto&... each) { type.methods = {{each.name, each.kind, each.summary}...}; },
+        [&](const auto&... each) {
+          type.methods = {{each.name, each.kind, each.summary, true}...};
+        },
         M::methods);
     std::ranges::stable_partition(type.methods, &MethodInfo::is_certificate);
   }

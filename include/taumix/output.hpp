@@ -12,7 +12,7 @@
 
 namespace taumix {
 
-inline constexpr int result_format = 1;
+inline constexpr int result_format = 2;
 
 std::string version();
 

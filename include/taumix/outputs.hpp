@@ -15,6 +15,7 @@ struct OutputPaths {
   std::optional<std::string> csv;
   std::optional<std::string> plot;  // .svg or .html
   bool force = false;
+  bool wants_any_page = false;  // even one that only says why there is no curve
 };
 
 class OutputFile;
@@ -38,7 +39,8 @@ class Outputs {
   /// work.
   void require_room_for(const Document& document) const;
   /// Tries every destination, and then throws the first failure. Only a plot takes several.
-  void write(std::span<const Document> documents) const;
+  /// A table or a figure with nothing in it replaces no file, and the observer hears of that.
+  void write(std::span<const Document> documents, const Observer& observer = {}) const;
 
  private:
   void spare_inputs(const Options& options) const;
@@ -46,10 +48,11 @@ class Outputs {
   void prepare_for(const Request& request) const;
   template <class Kind>
   auto with_saved(const auto& use) const;
-  auto keep_saving(auto& work, bool was_finished, const Observer& observer, const auto& run) const;
+  auto keep_saving(auto& work, std::size_t saved_answers, const Observer& observer,
+                   const auto& run) const;
 
   std::shared_ptr<const OutputFile> out_, csv_, plot_;
-  bool force_;
+  bool force_, wants_any_page_;
 };
 
 }  // namespace taumix

@@ -40,7 +40,7 @@ struct Request {
   bool lower = false;
   std::optional<u64> lag;
   bool meeting_states = false;
-  bool exact_if_cheap = true;
+  bool exact_if_cheap = true;  // and to look for a lag to suggest
   Shard shard;
   Execution execution;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <vector>
@@ -30,21 +31,26 @@ struct SurvivalPoint {
   bool operator==(const SurvivalPoint&) const = default;
 };
 
+/// Whether a list of the censored pairs is sure to be short, as it is when few pairs are on one
+/// side. Both counts only grow, so the answer does not depend on the order in which samples add.
+constexpr bool lists_censored(u64 met, u64 censored) { return std::min(met, censored) <= 5000; }
+
 /// What is known of some pairs. Samples of different pairs add, exactly and in any order, so
 /// devices, ranks, shards and interruptions cannot change a result.
 class Sample {
  public:
   Sample() = default;
-  /// Every finished pair is either censored or counted in `times`.
-  Sample(PairSet finished, PairSet censored, const Histogram& times, Histogram observations = {});
+  /// Every finished pair is either counted in `times` or censored. The censored need not be listed.
+  Sample(PairSet finished, std::optional<PairSet> censored, const Histogram& times,
+         Histogram observations = {});
   /// The same from the curve, which has a point for each distinct meeting time.
-  Sample(PairSet finished, PairSet censored, std::vector<SurvivalPoint> curve,
+  Sample(PairSet finished, std::optional<PairSet> censored, std::vector<SurvivalPoint> curve,
          Histogram observations);
 
   u64 pairs() const { return finished_.size(); }
-  u64 censored() const { return censored_.size(); }
+  u64 censored() const { return curve_.empty() ? pairs() : curve_.back().survivors; }
   const PairSet& finished_pairs() const { return finished_; }
-  const PairSet& censored_pairs() const { return censored_; }
+  const std::optional<PairSet>& censored_pairs() const { return censored_; }
   const std::vector<SurvivalPoint>& curve() const { return curve_; }
   Histogram histogram() const;
 
@@ -58,7 +64,7 @@ class Sample {
   /// statistic, or the pairs that met in each state.
   const Histogram& observations() const { return observations_; }
 
-  /// What still holds under a larger cap.
+  /// What still holds under a larger cap: nothing, unless the censored pairs are listed.
   Sample without_censored() const;
 
   /// Adds a sample of other pairs.
@@ -66,7 +72,8 @@ class Sample {
   bool operator==(const Sample&) const = default;
 
  private:
-  PairSet finished_, censored_;
+  PairSet finished_;
+  std::optional<PairSet> censored_ = PairSet();
   std::vector<SurvivalPoint> curve_;
   Histogram observations_;
 };

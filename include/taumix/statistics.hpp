@@ -37,6 +37,10 @@ struct LagEstimate {
   u64 time;
   double time_error;  // one standard error, carried over from the distance's
   double distance, distance_error;
+  u64 time_without_longest = 0;  // what the few longest runs do not decide
+
+  /// The true time is taken to be no later than this.
+  double latest() const { return static_cast<double>(time) + 3 * time_error; }
 };
 
 /// Biswas, Jacob and Vanetti's estimate, which is no confidence bound. None if a run was censored.

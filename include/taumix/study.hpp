@@ -65,13 +65,14 @@ struct LocalSlope {
 
 struct Fit {
   PowerFit power;
-  std::vector<LawFit> laws;  // the first is the one to quote
-  std::string why_no_law;    // empty if there is one
+  std::vector<LawFit> laws;  // all that are left open
+  std::string why_no_law;    // empty if they are one, which can be named
   std::vector<LocalSlope> local_slopes;
   std::optional<Measured> side_exponent;  // z in sweeps ∝ side^z, for lattices
 
-  /// By the law, or else the power.
-  double operator()(double n) const;
+  const LawFit* law() const { return why_no_law.empty() ? &laws.front() : nullptr; }
+  /// The mean by the law, or else by the power if that fits.
+  std::optional<double> operator()(double n) const;
 };
 
 /// None unless the curve is finished, and has means at two sizes at least.

@@ -16,8 +16,6 @@
 
 namespace taumix {
 
-u32 allowed_threads() { return static_cast<u32>(omp_get_max_threads()); }
-
 void cpu::release_threads() { omp_pause_resource_all(omp_pause_soft); }
 
 namespace cpu {
@@ -50,9 +48,14 @@ struct alignas(separation) Worker {
   Tally tally;
   std::array<u64, 1024> count_early{};  // for short runs a map would cost more than their steps
   std::unordered_map<u64, u64> count_at_time;
-  std::vector<PairRange> censored;
-  Secluded<u32> observed;  // by the pair in flight; counted once it is over
+  u64 censored_count = 0;
+  std::vector<PairRange> censored;  // since the last collection, and only while they are listed
+  Secluded<u32> observed;           // by the pair in flight; counted once it is over
   std::vector<u64> observations;
+
+  bool lists_censored() const {
+    return taumix::lists_censored(tally.finished - censored_count, censored_count);
+  }
 };
 
 class ThreadExecutor final : public Executor {
@@ -118,7 +121,9 @@ class ThreadExecutor final : public Executor {
       if (worker.busy)
         in_flight = in_flight | PairSet(worker.slot.at.pair, worker.slot.at.pair + 1);
     }
-    return {queue_.collect(next_ticket_, in_flight), PairSet(std::move(censored)),
+    const bool is_listed = std::ranges::all_of(workers_, &Worker::lists_censored);
+    return {queue_.collect(next_ticket_, in_flight),
+            is_listed ? std::optional(PairSet(std::move(censored))) : std::nullopt,
             to_histogram(std::move(times)), to_histogram(std::move(observations))};
   }
 
@@ -200,12 +205,14 @@ class ThreadExecutor final : public Executor {
 
   void finish_pair(Worker& worker, bool met) const {
     const Position& at = worker.slot.at;
+    ++worker.tally.finished;
+    worker.censored_count += u64{!met};
     if (met) {
       ++(at.step < worker.count_early.size() ? worker.count_early[at.step]
                                              : worker.count_at_time[at.step]);
     } else if (!worker.censored.empty() && worker.censored.back().end == at.pair) {
       ++worker.censored.back().end;
-    } else {
+    } else if (worker.lists_censored()) {
       worker.censored.push_back({at.pair, at.pair + 1});
     }
     if (job_.bins > 0) {
@@ -215,7 +222,6 @@ class ThreadExecutor final : public Executor {
       }
     }
     worker.busy = false;
-    ++worker.tally.finished;
   }
 
   const Program& program_;

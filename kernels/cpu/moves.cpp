@@ -27,7 +27,9 @@ void decode_one(const Decoder& decoder, const u32* words, Position first, u32 i,
 }
 
 // One target has a single lane, and vectors of unknown length cannot be members or elements.
-#if HWY_TARGET == HWY_SCALAR || HWY_HAVE_SCALABLE || (HWY_ARCH_ARM && HWY_MAX_BYTES > 16)
+// SVE's have no length even where the target fixes one.
+#if HWY_TARGET == HWY_SCALAR || HWY_HAVE_SCALABLE || HWY_TARGET == HWY_SVE_256 || \
+    HWY_TARGET == HWY_SVE2_128
 
 void generate_words(u64 key, u64 pair, u64 first_block, u32 count, u32* words) {
   for (u32 i = 0; i < count; i += 4) {

@@ -1,4 +1,4 @@
-// All use of Thrust, which is slow to compile. Only the finished curve leaves the device.
+// All use of Thrust, which is slow to compile. Only the histogram leaves the device.
 #include "kernels/cuda/reduce.hpp"
 
 #include <thrust/copy.h>
@@ -7,13 +7,13 @@
 #include <thrust/iterator/constant_iterator.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/reduce.h>
-#include <thrust/scan.h>
 #include <thrust/sort.h>
 #include <thrust/system_error.h>
 #include <thrust/transform.h>
 
 #include <cstddef>
 #include <new>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -50,8 +50,10 @@ Cumulative sort_and_count(std::span<u64> values, bool less_ranks) {
     DeviceVector counts(values.size());
     const auto ends = thrust::reduce_by_key(begin, end, thrust::constant_iterator<u64>(1),
                                             distinct.begin(), counts.begin());
-    thrust::inclusive_scan(counts.begin(), ends.second, counts.begin());
-    return {to_host(distinct.begin(), ends.first), to_host(counts.begin(), ends.second)};
+    // The counts are fetched anyway, and Thrust's scan races on sm_90 in CCCL 3.3.3.
+    std::vector<u64> sums = to_host(counts.begin(), ends.second);
+    std::partial_sum(sums.begin(), sums.end(), sums.begin());
+    return {to_host(distinct.begin(), ends.first), std::move(sums)};
   } catch (const thrust::system_error& error) {
     throw DeviceError(concat("CUDA could not reduce the meeting times: ", error.what()));
   } catch (const std::bad_alloc&) {

@@ -72,10 +72,12 @@ def growth(data: dict[str, Any], fitted: Callable[[int, float], float | None], a
         x: list[Any] = [point["size"] if by_size else _plain(point["value"]) for point in points]
         label = f"{data['curve_variable']} = {curve['value']}" if curve["value"] else "mean"
         if fit := curve["fit"]:
-            label += f": {fit['law']}" if fit["law"] else f": n^{fit['exponent']:.3f}"
+            label += f": {fit['law'] or 'no law chosen'}"
+            if fit["power_fits"] and fit["law"] in (None, "n^b"):
+                label += f", n^{fit['exponent']:.3f}"
         means, errors = ([point[key] for point in points] for key in ("mean", "standard_error"))
         bars = ax.errorbar(x, means, errors, fmt="os^Dv"[index % 5], label=_plain(label))
-        if fit:
+        if fit and (fit["law"] or fit["power_fits"]):
             sizes = np.geomspace(min(x), max(x))
             ax.plot(sizes, [fitted(index, size) for size in sizes], color=bars[0].get_color())
     ax.set(xlabel="size n" if by_size else data["variable"], ylabel="mean coupling time")

@@ -224,3 +224,50 @@ def test_the_snippets_run_as_written(page):
     assert snippets
     code = "\n".join(snippets)
     subprocess.run([sys.executable, "-W", "error::UserWarning:taumix", "-c", code], check=True)
+
+
+def test_each_pairs_time_has_its_own_name():
+    # Two coupons take 1 + Geometric(1/2) draws, with mean 3 and variance 2.
+    result = taumix.run("hypercube", n=2, pairs=20_000)
+    assert result.meeting_times.shape == (20_000,)
+    assert result.meeting_times.mean() == pytest.approx(3, abs=5 * (2 / 20_000) ** 0.5)
+    assert result.counts[result.times > 0].tolist() == result["histogram"]["count"]
+    capped = taumix.run("hypercube", n=2, pairs=100, max_steps=2)
+    assert np.isinf(capped.meeting_times).sum() == capped["censored"] > 0
+
+
+@pytest.mark.parametrize(
+    "edges",
+    [
+        np.array([[1e19, 2e19], [2e19, 0]]),
+        np.array([[2**63, 2**63 + 1], [2**63 + 1, 0]], np.uint64),
+        [(2**63, 2**63 + 1), (2**63 + 1, -1)],
+    ],
+)
+def test_large_vertex_numbers_stay_apart(edges):
+    assert taumix.exact("independent-set", graph=edges)["chain"]["graph"]["vertices"] == 3
+
+
+def test_whatever_could_change_the_model_is_used_or_refused():
+    def ising(graph):
+        return taumix.exact("ising", graph=graph, beta=0.25)
+
+    for doubled in (nx.Graph([(0, 1, {"weight": 2})]), nx.MultiGraph([(0, 1), (0, 1)])):
+        for graph in (doubled, nx.to_scipy_sparse_array(doubled)):
+            pi = ising(graph).pi
+            assert pi[0] / pi[1] == pytest.approx(np.e)
+
+    with_field = nx.path_graph(2)
+    with_field.nodes[0]["h"] = 0.5
+    with_diagonal = nx.to_scipy_sparse_array(nx.Graph([(0, 0), (0, 1)]))
+    for graph, cause in [
+        (nx.Graph([(0, 1, {"J": 2})]), "may be weights"),
+        (with_field, "--field"),
+        (with_diagonal, "--field"),
+        (nx.DiGraph([(0, 1)]), "another chain"),
+        (np.array([[0, 2], [2, 0]]), "adjacency matrix"),
+        (np.ma.masked_equal([[0, 1], [1, 9]], 9), "masked"),
+        ([(1, "a"), ("1", "b")], "may be one vertex"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            ising(graph)

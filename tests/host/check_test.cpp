@@ -140,7 +140,7 @@ class Faulty final : public NumberedChain {
 
 TEST(Check, CatchesAWrongCouplingWithAWitness) {
   const CheckResult result =
-      check(Faulty(), {"waiting", MethodKind::Pair, ""}, {}, Metric::Hamming);
+      check(Faulty(), std::array{MethodInfo{"waiting", MethodKind::Pair, ""}}, {}, Metric::Hamming);
   EXPECT_FALSE(result.passed());
   EXPECT_EQ(result.bounds.at(0).steps, std::nullopt);
   EXPECT_THAT(
@@ -151,7 +151,8 @@ TEST(Check, CatchesAWrongCouplingWithAWitness) {
 
 TEST(Check, CatchesAFalseCertificate) {
   const CheckResult result =
-      check(Faulty(), {"opposite", MethodKind::ExtremalPair, ""}, {}, Metric::Hamming);
+      check(Faulty(), std::array{MethodInfo{"opposite", MethodKind::ExtremalPair, ""}}, {},
+            Metric::Hamming);
   EXPECT_FALSE(result.witness);
   EXPECT_FALSE(result.passed());
   EXPECT_EQ(result.domination.value_or(Domination{}).first_failure, 1);
@@ -215,7 +216,7 @@ int expect_bounds_above_the_truth(const std::string& line) {
   }
   for (const MethodInfo& method : chain_type(instance.chain).methods) {
     if (!chain->obstacle(method.name).empty()) continue;
-    const CheckResult result = check(*chain, method, instance, Metric::Hamming);
+    const CheckResult result = check(*chain, {&method, 1}, instance, Metric::Hamming);
     EXPECT_TRUE(result.passed()) << to_text(result);
     for (std::size_t i = 0; i < instance.eps.size(); ++i) {
       if (const auto steps = result.bounds[i].steps) expect_above(static_cast<double>(*steps), i);

@@ -32,14 +32,14 @@ TEST_F(Cli, ANumberMayBeAFractionOrAPercentage) {
   EXPECT_EQ(result["confidence"], 0.95);
 }
 
-TEST_F(Cli, JsonHasFormatOne) {
+TEST_F(Cli, JsonHasTheDocumentedKeys) {
   const Outcome outcome = shell(
       "taumix run ising --graph torus:4x4 --beta -0.2 --pairs 2000 --seed 5 --max-steps 200 "
       "--eps 0.6,0.01 --json --out result.json --csv curve.csv");
   EXPECT_EQ(outcome.status, 3);
   EXPECT_EQ(scratch.read("result.json"), outcome.out);
   const json result = json::parse(outcome.out);
-  EXPECT_EQ(result["format"], 1);
+  EXPECT_EQ(result["format"], 2);
   EXPECT_EQ(result["chain"]["name"], "ising");
   EXPECT_EQ(result["chain"]["parameters"]["beta"], -0.2);
   EXPECT_EQ(result["chain"]["graph"]["edges"], 32);
@@ -91,7 +91,7 @@ TEST_F(Cli, BadUsageIsOneLineAndStatusTwo) {
   const std::map<std::string, std::string> expected{
       {"frobnicate", "'frobnicate'"},
       {"run", "the chain must be one of"},
-      {"run colouring --colors 3", "not 'colouring'"},
+      {"run colouring --colors 3", "not 'colouring'. Did you mean coloring?"},
       {"run hypercube -n 3 --colors 3", "'--colors' is not expected"},
       {"run hypercube -n 3 move-to-top", "'move-to-top'"},
       {"run hypercube -n 3 -n 4", "-n is given twice"},
@@ -101,7 +101,8 @@ TEST_F(Cli, BadUsageIsOneLineAndStatusTwo) {
       {"run transpositions -n 3 --lag 5 --method marking", "choose a pair method"},
       {"exact transpositions -n 8", "at most 5,040 states"},
       {"exact hypercube -n 3 --pairs 5", "'--pairs' is not expected"},
-      {"check transpositions -n 3", "must be one of marking, identity"},
+      {"run hard-core --graph path:3", "Did you mean independent-set?"},
+      {"check transpositions -n 3 --method mark", "must be one of marking, identity"},
       {"check hypercube -n 3 --metric euclid", "hamming or moves"},
       {"run hypercube -n 3 --eps 0.1,0", "--eps must be a number above 0 and below 1"},
       {"run hypercube -n 3 --confidence 99", "--confidence must be"},
@@ -199,6 +200,15 @@ TEST_P(Manual, RunsAsWritten) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Page, Manual, testing::Values("tour", "studies", "long-runs"));
+
+TEST_F(Cli, TheSharedDrawConditionIsMentionedOnlyWhereItExplainsAFailure) {
+  const std::string matrix = " matrix --matrix examples/never-shared.csv";
+  for (const std::string& command : {"run" + matrix, "exact" + matrix, "check" + matrix}) {
+    EXPECT_THAT(shell("taumix " + command).out, testing::Not(HasSubstr("shared-draw"))) << command;
+  }
+  EXPECT_THAT(shell("taumix run" + matrix + " --method grand-shared --max-steps 99").out,
+              HasSubstr("the shared-draw condition fails"));
+}
 
 }  // namespace
 }  // namespace taumix::test

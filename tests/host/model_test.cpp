@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "examples/lattice_paths/lattice_paths.hpp"
+#include "taumix/chains/ising.hpp"
 #include "taumix/output.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/requests.hpp"
@@ -53,6 +54,28 @@ struct Modest : lattice_paths::Model {
   static constexpr std::tuple methods{coupling<Identity<HeatBath>>("identity", "")};
 };
 
+struct Boastful : lattice_paths::Model {
+  using Model::Model;
+  static constexpr auto name = "boastful";
+  static std::vector<Theorem> theorems(double /*eps*/) { return {{"wishful", "1", 1}}; }
+};
+
+/// It claims that the two constant states of an antiferromagnet are the slowest, which is false.
+struct Magnet {
+  static constexpr auto name = "magnet";
+  static constexpr auto summary = "";
+  static constexpr auto example = "";
+  static constexpr std::array options{graph_option, graph_format_option, graph_seed_option};
+  using HeatBath = ising::HeatBath<Adjacency>;
+  static constexpr std::tuple methods{extremal_pair<Identity<HeatBath>>("monotone", "")};
+  std::shared_ptr<const Graph> graph;
+
+  explicit Magnet(Parameters& parameters) : graph(parameters.graph()) {}
+  HeatBath rule(Memory& memory) const { return {{*graph, memory}, -1, 0}; }
+  Starts starts() const { return {State(graph->vertex_count()), State(graph->vertex_count(), 1)}; }
+  static bool is_state(const State& spins) { return std::ranges::max(spins) < 2; }
+};
+
 /// A coin is set at random; or else one of the mistakes that people make.
 struct Flip {
   using Cell = u8;
@@ -97,8 +120,9 @@ void with_own_chains(const std::function<void()>& test) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_EXIT(
       {
-        for (const ChainType& type : {describe<lattice_paths::Model>("a"), describe<Claims>("b"),
-                                      describe<Modest>("c"), describe<Coin>("d")}) {
+        for (const ChainType& type :
+             {describe<lattice_paths::Model>("a"), describe<Claims>("b"), describe<Modest>("c"),
+              describe<Boastful>("e"), describe<Magnet>("f"), describe<Coin>("d")}) {
           add_chain_type(type);
         }
         test();
@@ -180,6 +204,55 @@ TEST(OwnChain, MistakesAreNamed) {
                   testing::HasSubstr(complaints[mistake]));
       EXPECT_THAT(input_error_of([&] { check(faulty); }), testing::HasSubstr(complaints[mistake]));
     }
+  });
+}
+
+TEST(OwnChain, AFalseCertificateIsPassedOverOrWithheldAtAnySize) {
+  with_own_chains([] {
+    Request large = request("claims -n 12");
+    large.pairs = 100;
+    const Result sound = estimate(large);
+    EXPECT_EQ(sound.method.value_or(MethodInfo{}).name, "monotone");
+    EXPECT_THAT(to_text(sound), testing::HasSubstr("declared to be the slowest"));
+    EXPECT_THAT(to_text(sound), testing::Not(testing::HasSubstr("proved")));
+
+    for (const char* line : {"claims -n 12 --method touched", "magnet --graph path:40"}) {
+      const Result refuted = std::get<Result>(from_json(to_json(estimate(request(line)))));
+      EXPECT_EQ(refuted.bounds[0].upper, std::nullopt) << line;
+      EXPECT_THAT(refuted.shortfall, testing::HasSubstr("declared to be a certificate, but"));
+    }
+    const Result no_coupling = estimate(request("claims -n 6 --bias 2 --method contrary"));
+    EXPECT_EQ(no_coupling.bounds[0].coupling_time, std::nullopt);
+  });
+}
+
+TEST(OwnChain, AStudyTestsTheClaimToo) {
+  with_own_chains([] {
+    StudyRequest study{"claims", {{"n", "{n}"}, {"pairs", "100"}}, {"n=8,12"}};
+    EXPECT_EQ(scale(study).curves[0].method, "monotone");
+    study.options["method"] = "touched";
+    const Study refuted = scale(study);
+    for (const Point& point : refuted.curves[0].points)
+      EXPECT_EQ(point.bound(0).upper, std::nullopt);
+  });
+}
+
+TEST(OwnChain, AFalseTheoremIsLeftOut) {
+  with_own_chains([] {
+    Request small = request("boastful -n 3");
+    small.exact_if_cheap = true;
+    EXPECT_THAT(estimate(small).bounds[0].theorems, testing::IsEmpty());
+  });
+}
+
+TEST(OwnChain, CheckTakesEveryMethodAndLeadsWithAFault) {
+  with_own_chains([] {
+    const CheckResult all =
+        std::get<CheckResult>(from_json(to_json(check(request("claims -n 3")))));
+    EXPECT_EQ(all.methods.size(), 3);
+    EXPECT_EQ(std::ranges::count_if(all.methods, &MethodCheck::passed), 2);
+    EXPECT_FALSE(all.passed());
+    EXPECT_EQ(all.method.name, "touched");
   });
 }
 

@@ -121,5 +121,20 @@ TEST(Statistics, TheConfidenceLevelHoldsOverManySeeds) {
   EXPECT_GT(band_misses, 0);
 }
 
+TEST(Band, IsTheNormalLimitForHugeNumbersOfPairs) {
+  for (const u64 pairs : {4'000'000'000, 1'000'000'000'000, 1'000'000'000'000'000}) {
+    const auto n = static_cast<double>(pairs);
+    for (const double share : {0.001, 0.1, 0.25, 0.5, 0.9}) {
+      const double k = std::round(share * n);
+      const double z = (survival_band(pairs, static_cast<u64>(k), 0.01) - share) /
+                       std::sqrt(share * (1 - share) / n);
+      EXPECT_NEAR(std::log(std::erfc(z / std::sqrt(2)) / 2), std::log(0.01 / k / k), 0.2)
+          << n << ' ' << k;
+    }
+    const double allowed = static_cast<double>(allowed_survivors(pairs, 0.25, 0.01).value_or(0));
+    EXPECT_NEAR((n / 4 - allowed) / std::sqrt(n * 3 / 16), 2.326348, 1e-3);
+  }
+}
+
 }  // namespace
 }  // namespace taumix::test

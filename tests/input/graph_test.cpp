@@ -347,5 +347,21 @@ TEST(MemoryLimit, TheAddressSpaceLimitStopsAGraphBeforeItIsBuilt) {
   EXPECT_THAT(error, HasSubstr("799,980,000 edges needs 12.80 GB of memory"));
 }
 
+TEST(CpuQuota, IsTheLeastOfAGroupAndItsAncestors) {
+  const Scratch root;
+  for (const char* folder : {"proc/self", "sys/fs/cgroup/job/step", "sys/fs/cgroup/cpu/job"}) {
+    std::filesystem::create_directories(root.path(folder));
+  }
+  root.write("sys/fs/cgroup/job/cpu.max", "250000 100000\n");
+  root.write("sys/fs/cgroup/job/step/cpu.max", "max 100000\n");
+  root.write("sys/fs/cgroup/cpu/job/cpu.cfs_quota_us", "300000\n");
+  root.write("sys/fs/cgroup/cpu/job/cpu.cfs_period_us", "100000\n");
+  for (const auto& [groups, cores] :
+       {std::pair("0::/job/step\n", 2.5), {"4:cpu,cpuacct:/job\n", 3}, {"0::/\n", HUGE_VAL}}) {
+    root.write("proc/self/cgroup", groups);
+    EXPECT_EQ(cpu_quota(root.path("")), cores) << groups;
+  }
+}
+
 }  // namespace
 }  // namespace taumix::test

@@ -93,7 +93,7 @@ def test_the_library_links_as_the_manual_says():
     [
         ("Draws draws() const", "Draws drawz() const", "a rule needs `Draws draws() const`"),
         ("bool is_state", "int is_state", "a model needs `bool is_state"),
-        ("<Identity<HeatBath>>", "<HeatBath>", "`static bool settled(Cell)`"),
+        ("<Identity<HeatBath>>", "<HeatBath>", "static bool settled(Cell)`"),
     ],
 )
 def test_a_mistake_in_a_header_is_one_short_error(right, wrong, advice):
@@ -105,6 +105,30 @@ def test_a_mistake_in_a_header_is_one_short_error(right, wrong, advice):
     assert complaint.count("error:") == 1
     assert advice in complaint
     assert complaint.count("\n") < 30
+
+
+@pytest.mark.skipif(not shutil.which("nvcc"), reason="only nvcc tells the host from the device")
+def test_a_kernel_cannot_call_a_host_function():
+    shutil.copytree(EXAMPLE, ".", dirs_exist_ok=True)
+    header = Path("lattice_paths.hpp")
+    method = """struct Same : Identity<HeatBath> {
+      static bool settled(Cell cell) { return cell.x == cell.y; }
+    };
+    struct Model {"""
+    text = header.read_text().replace("<Identity<HeatBath>>", "<Same>")
+    header.write_text(text.replace("struct Model {", method))
+    assert "calling a __host__ function" in shell(
+        "cmake -S . -B build && ! cmake --build build 2>&1"
+    )
+
+
+def test_an_old_nvcc_leaves_a_build_for_the_cpu():
+    nvcc = Path("nvcc").resolve()
+    nvcc.write_text("#!/bin/sh\necho 'Cuda compilation tools, release 12.2, V12.2.140'\n")
+    nvcc.chmod(0o755)
+    report = shell(f"CUDACXX={nvcc} cmake -S {ROOT} -B build -DTAUMIX_TESTS=OFF 2>&1")
+    assert "taumix is built for the CPU alone" in report
+    assert "taumix: CUDA is OFF" in report
 
 
 @pytest.mark.parametrize(

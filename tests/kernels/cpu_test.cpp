@@ -63,12 +63,12 @@ TEST(Cpu, RangesOfPairsMergeIntoTheWholeRun) {
   merged += run(0, 150);
   EXPECT_EQ(merged, run(0, 400));
   ASSERT_GT(merged.censored(), 0);
-  const u64 censored = merged.censored_pairs().ranges().front().begin - first;
+  const u64 censored = merged.censored_pairs().value_or(PairSet()).ranges().front().begin - first;
   EXPECT_EQ(run(censored, censored + 1).censored(), 1);
 
-  ASSERT_GT(merged.censored_pairs().ranges().size(), 10);
+  ASSERT_GT(merged.censored_pairs().value_or(PairSet()).ranges().size(), 10);
   Sample extended = merged.without_censored();
-  extended += run_job(program, memory, {7, 90}, merged.censored_pairs());
+  extended += run_job(program, memory, {7, 90}, merged.censored_pairs().value_or(PairSet()));
   EXPECT_EQ(extended, run_job(program, memory, {7, 90}, {first, first + 400}));
 }
 

@@ -12,6 +12,14 @@ using testing::HasSubstr;
 using testing::Not;
 using Files = JsonProgramTest;
 
+/// Format 1 named laws too readily, and understated a lagged estimate's error. Both are worked out
+/// afresh from data that must be kept.
+bool was_unsound(const std::string& place, const std::string& key) {
+  if (place.ends_with("/estimate")) return key == "standard_error";
+  return place.ends_with("/fit") &&
+         (key.starts_with("constant") || key.find("law") != std::string::npos);
+}
+
 /// Whatever `old` has, `now` has too. The last digits of a fit may differ between machines.
 // NOLINTNEXTLINE(misc-no-recursion)
 void expect_kept(const json& old, const json& now, const std::string& place) {
@@ -22,7 +30,8 @@ void expect_kept(const json& old, const json& now, const std::string& place) {
   } else {
     ASSERT_GE(now.size(), old.size()) << place;
     for (const auto& item : old.items()) {
-      if (item.key() == "version" || item.key() == "checksum") continue;
+      if (was_unsound(place, item.key())) continue;
+      if (item.key() == "format" || item.key() == "version" || item.key() == "checksum") continue;
       expect_kept(item.value(),
                   old.is_array() ? now.at(std::stoul(item.key())) : now.at(item.key()),
                   place + "/" + item.key());
@@ -85,7 +94,7 @@ TEST_F(Files, AnEditedFileIsRefusedAndAReformattedOneIsNot) {
   }
   scratch.write("r.json", result.dump().substr(0, 900));
   expect_refusal("taumix report r.json", "cut short");
-  scratch.write("r.json", R"({"format": 2, "kind": "run"})");
+  scratch.write("r.json", R"({"format": 3, "kind": "run"})");
   expect_refusal("taumix report r.json", "newer");
   scratch.write("r.json", std::string(100'000, '[') + std::string(100'000, ']'));
   expect_refusal("taumix report r.json", "not a result file");

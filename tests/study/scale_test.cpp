@@ -2,6 +2,7 @@
 #include <map>
 
 #include "host/study/sweep.hpp"
+#include "taumix/output.hpp"
 #include "tests/support/json_program.hpp"
 
 namespace taumix::test {
@@ -58,7 +59,7 @@ TEST_F(Scale, OneCurveKeepsOneMethod) {
       "--over n=8..64:x2");
   ASSERT_EQ(compared["curves"].size(), 2);
   EXPECT_EQ(compared["curves"][1]["method"], "identity");
-  EXPECT_EQ(compared["curves"][1]["fit"]["law"], "n^2");
+  EXPECT_EQ(compared["curves"][1]["fit"]["laws"][0]["law"], "n^2");
   EXPECT_EQ(compared["points"][5]["at"], (json{{"n", "16"}, {"m", "identity"}}));
   EXPECT_TRUE(compared["points"][5]["bounds"][0]["upper"].is_null());
 }
@@ -140,6 +141,35 @@ TEST_F(Scale, MoreValuesPairsAndGraphsAddOnlyTheNewWork) {
   expect_refusal(study + "--over n=10,20 --pairs 150 --graphs 2 --out s.json",
                  "the point n=30 is only there");
   expect_refusal(last + " --seed 2 --out s.json", "at n=30, the seed is");
+}
+
+TEST_F(Scale, NamesALawOnlyWhereTheSizesExcludeItsRivals) {
+  const auto fit_of = [&](const std::string& study, int status = 0) {
+    return json_of("taumix scale " + study + " --pairs 1000", status)["fit"];
+  };
+  EXPECT_EQ(fit_of("riffle -n {n} --over n=8..4096:x2")["law"], "ln n");
+  const json narrow = fit_of("riffle -n {n} --over n=40..64");
+  EXPECT_THAT(narrow["why_no_law"], HasSubstr("leave open ln n, n,"));
+  EXPECT_THAT(narrow["why_no_law"], HasSubstr("would decide"));
+  for (const json& open :
+       {narrow, fit_of("ising --graph torus:{L}x{L} --beta 0.44068679 --over L=4,6,8,12"),
+        fit_of("ising --graph torus:{L}x{L} --beta 0.5 --over L=3..8"),
+        fit_of("independent-set --graph bipartite:{m}x{m} --over m=3..6,40", 3)}) {
+    EXPECT_TRUE(open["law"].is_null()) << open;
+  }
+}
+
+TEST_F(Scale, AnUnfinishedPointRulesALawOutAndTheFigureDrawsNone) {
+  Study study = scale({"cycle", {{"n", "{n}"}, {"max-steps", "1e6"}}, {"n=8..128:x2"}});
+  ASSERT_NE(fit(study.curves[0]).value_or(Fit{}).law(), nullptr);
+  Result& last = study.curves[0].points.back().runs[0];
+  last.sample = Sample({0, 10'000}, PairSet(0, 10'000), Histogram());
+  const Fit fitted = fit(study.curves[0]).value_or(Fit{});
+  EXPECT_THAT(fitted.why_no_law, HasSubstr("the unfinished point at n = 128 is too slow for n^2"));
+  EXPECT_EQ(fitted(64), std::nullopt);
+  const Document document = study;
+  EXPECT_THAT(to_svg({&document, 1}), HasSubstr("no law chosen"));
+  EXPECT_THAT(to_svg({&document, 1}), testing::Not(HasSubstr("T ≈")));
 }
 
 }  // namespace

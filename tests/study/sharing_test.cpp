@@ -28,7 +28,7 @@ class Sharing : public JsonProgramTest {
 const std::vector<std::string> shared_jobs{
     "taumix run coloring --graph torus:6x6 --colors 9 --pairs 3001",
     "taumix run hypercube -n 30 --pairs 3001 --max-steps 260 --lower",
-    "taumix run graph-walk --graph path:5 --lazy --method doeblin --meeting-states --lag 9",
+    "taumix run graph-walk --graph path:5 --lazy --method doeblin --meeting-states --lag 90",
     "taumix scale coloring --graph regular:{n},3 --colors 7 --over n=8,12 --graphs 2 --pairs 501 "
     "--lower"};
 
@@ -142,6 +142,32 @@ TEST_F(Sharing, ThreeRanksGiveWhatOneProcessDoes) {
     EXPECT_EQ((shared.contains("points") ? shared["points"][0] : shared)["performance"]["ranks"],
               3);
   }
+}
+
+TEST_F(Sharing, RanksShareStandardInputUnderAnySpellingOfTheFlag) {
+  const std::string piped = R"(printf '0 1\n1 2\n' | )";
+  const std::string job = "taumix run ising --graph - --beta 0.1";
+  const json shared = json_of(piped + on_ranks(2) + job + " --mpi=true");
+  EXPECT_EQ(shared["performance"]["ranks"], 2);
+  EXPECT_EQ(substance(shared), substance(json_of(piped + job)));
+}
+
+TEST_F(Sharing, AnotherLauncherIsRefused) {
+  const Outcome outcome = shell("PMI_SIZE=4 taumix run hypercube -n 4 --mpi");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("each would do the whole job"));
+}
+
+TEST_F(Sharing, RanksDivideTheCoresThatTheyHave) {
+  const std::string job =
+      "taskset -c $(taskset -cp $$ | grep -o '[0-9]*$') taumix run cycle -n 9 --backend cpu --mpi";
+  EXPECT_EQ(json_of(on_ranks(2) + job)["performance"]["threads"], 1);
+}
+
+TEST_F(Sharing, ASignalToTheLauncherLeavesTimeToSave) {
+  const Outcome outcome = shell(concat("touch r.json old; ", on_ranks(3), unending, " --mpi",
+                                       until_saved, "kill -TERM $!; wait"));
+  EXPECT_THAT(outcome.err, HasSubstr("the finished work is in r.json"));
 }
 
 TEST_F(Sharing, RanksReportAMistakeOnce) {

@@ -54,7 +54,7 @@ testing::AssertionResult has_quantile(const Sample& sample, double eps, u64 quan
 Sample sample_with(const Histogram& times, u64 censored) {
   u64 pairs = censored;
   for (const Bin& bin : times) pairs += bin.count;
-  return {{0, pairs}, {0, censored}, times};
+  return {{0, pairs}, PairSet(0, censored), times};
 }
 
 u64 survivors_at(const Sample& sample, u64 time) {
