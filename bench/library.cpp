@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "bench/protocol.hpp"
+#include "host/run/request.hpp"
 #include "taumix/estimate.hpp"
 #include "tests/support/requests.hpp"
 
@@ -27,7 +28,7 @@ void export_for_peers(Request request) {
   request.max_steps = 1;
   const Result result = estimate(request);
   if (result.sample.pairs() == 0) throw Error(result.shortfall);
-  const Starts starts = result.starts.value_or(Starts{});
+  const Starts starts = result.starts_hash ? load_chain(request).chain->default_starts() : Starts{};
   write_integers(bench::from_file, starts.from);
   write_integers(bench::to_file, starts.to);
   const Graph* graph = request.graph.get();

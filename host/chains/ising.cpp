@@ -21,6 +21,9 @@ class Description final : public GraphChain {
     const Dropped& dropped = graph()->dropped();
     require_simple(parameters,
                    {uneven_weights(*graph()),
+                    dropped.weight_has_other_name
+                        ? "one number on all its edges; if it is the coupling, call it 'weight'"
+                        : "",
                     dropped.directions && dropped.weights != Weights::None
                         ? "weights on directed edges, but a coupling has no direction"
                         : "",

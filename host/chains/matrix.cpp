@@ -52,8 +52,10 @@ State MatrixChain::far_from(const State& state) const {
 std::vector<State> MatrixChain::remote_states(const State& start) const {
   const std::vector<double> f = slow_direction(transitions_);
   const auto [low, high] = std::ranges::minmax_element(f);
-  return {
+  std::vector<State> states{
       far_from(start), {static_cast<u32>(low - f.begin())}, {static_cast<u32>(high - f.begin())}};
+  for (const u32 x : states_in_traps(transitions_)) states.push_back({x});
+  return states;
 }
 
 double MatrixChain::geometric_time(double chance, double complement, double eps) {

@@ -148,6 +148,26 @@ Minorization minorization_of(const Transitions& transitions) {
   return parts;
 }
 
+std::vector<u32> states_in_traps(const Transitions& transitions) {
+  constexpr std::size_t most = 6;
+  std::vector<u32> states;
+  std::size_t entries = transitions.entry_count();
+  for (const double rare : {1e-15, 1e-12, 1e-9, 1e-7, 1e-5, 1e-3}) {
+    Transitions common;
+    for (u32 x = 0; x < transitions.size(); ++x) {
+      std::vector<Entry> row(transitions.row(x).begin(), transitions.row(x).end());
+      std::erase_if(row, [&](const Entry& entry) { return entry.probability < rare; });
+      common.add_row(std::move(row));
+    }
+    if (std::exchange(entries, common.entry_count()) == common.entry_count()) continue;
+    for (const std::vector<u32>& trap : structure_of(common).closed_classes) {
+      if (states.size() < most && std::ranges::count(states, trap[0]) == 0)
+        states.push_back(trap[0]);
+    }
+  }
+  return states;
+}
+
 std::vector<double> slow_direction(const Transitions& transitions) {
   // The distance from a remote state is nearly right where iteration is slow, as on a long path.
   const u32 states = transitions.size();

@@ -87,6 +87,9 @@ struct Minorization {
 
 Minorization minorization_of(const Transitions& transitions);
 
+/// A few states in classes that are left only by rare steps, the rarest first.
+std::vector<u32> states_in_traps(const Transitions& transitions);
+
 /// The slowest direction that a short power iteration finds, as a value for each state.
 std::vector<double> slow_direction(const Transitions& transitions);
 

@@ -280,11 +280,13 @@ void solve_exactly(const Chain& chain, const std::optional<State>& start,
     for (const double each : eps) result.bounds.push_back({.eps = each});
   };
   const auto never_mixes = [&](const std::string& defect) {
+    if (defect.empty()) return false;
     result.shortfall = cannot_converge(defect);
     for (ExactBound& bound : result.bounds) bound.at_least = never;
+    return true;
   };
   begin();
-  if (const std::string defect = chain.defect(); !defect.empty()) return never_mixes(defect);
+  if (never_mixes(chain.defect())) return;
 
   const EnumeratedChain enumerated =
       enumerate_chain(chain, limits.states, std::min(limits.work, 6e10), Cuts::Unrounded);
@@ -295,7 +297,7 @@ void solve_exactly(const Chain& chain, const std::optional<State>& start,
   const std::string defect = structure.defect([&](u32 x) {
     return states[x].size() > 1 ? "(" + result.states[x] + ")" : result.states[x];
   });
-  if (!defect.empty()) return never_mixes(defect);
+  if (never_mixes(defect)) return;
   require_room_to_solve(transitions, limits,
                         start || eps.empty() ? 0.25 : std::min(std::ranges::min(eps), 0.25));
 

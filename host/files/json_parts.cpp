@@ -110,12 +110,15 @@ ChainSummary read_chain(const Json& document) {
     chain.parameters[item.key()] = read_value(item.value());
   }
   if (const Json& graph = json.at("graph"); !graph.is_null()) {
-    chain.graph = {read<u32>(graph.at("vertices")),
-                   read<u32>(graph.at("edges")),
-                   read<u32>(graph.at("max_degree")),
-                   {read<u64>(graph.at("repeats_dropped")), read<u64>(graph.at("loops_dropped")),
-                    read<bool>(graph.at("weights_dropped")) ? Weights::Unequal : Weights::None, 1,
-                    graph.at("directions_dropped"), graph.at("vertex_values_dropped")}};
+    chain.graph = {
+        read<u32>(graph.at("vertices")),
+        read<u32>(graph.at("edges")),
+        read<u32>(graph.at("max_degree")),
+        {.repeats = read<u64>(graph.at("repeats_dropped")),
+         .loops = read<u64>(graph.at("loops_dropped")),
+         .weights = read<bool>(graph.at("weights_dropped")) ? Weights::Unequal : Weights::None,
+         .directions = graph.at("directions_dropped"),
+         .vertex_values = graph.at("vertex_values_dropped")}};
   }
   for (const auto& item : json.at("remarks").items()) {
     chain.remarks.push_back({item.key(), read_value(json.at(item.key())), item.value()});

@@ -24,7 +24,8 @@ std::string cannot_write(const fs::path& path, int error) {
 }
 
 bool is_own_descriptor(const fs::path& path) {
-  return path.parent_path() == fmt::format("/proc/{}/fd", getpid());
+  return path.string().starts_with(fmt::format("/proc/{}/", getpid())) &&
+         path.parent_path().filename() == "fd";
 }
 
 /// Follows links to the file that they name, even if it does not exist yet. It stops at one of this
@@ -122,8 +123,8 @@ bool OutputFile::replaces(const fs::path& other) const {
 
 void OutputFile::write(std::string_view contents) const {
   if (!is_regular()) {
-    std::FILE* stream =
-        descriptor_ ? fdopen(dup(*descriptor_), "wb") : std::fopen(path_.c_str(), "wb");
+    const int own = descriptor_ ? dup(*descriptor_) : open(path_.c_str(), O_WRONLY | O_CLOEXEC);
+    std::FILE* stream = own < 0 ? nullptr : fdopen(own, "wb");
     if (!write_and_close(stream, contents, false)) throw Error(cannot_write(name_, errno));
     return;
   }

@@ -148,11 +148,10 @@ void Outputs::spare_inputs(const Options& options) const {
     for (const auto& output : {out_, csv_, plot_}) {
       if (std::filesystem::exists(path, ignored)) spare(output.get(), path);
       // A pipe does not show which file it comes from, but its text does.
-      if (path == "-" && output && output->has_contents() &&
-          output->holds(LineReader(path).text())) {
-        throw InputError(
-            fmt::format("{} would replace {}, which this command reads from standard input",
-                        output->option(), output->name()));
+      const bool is_piped = path == "-" || std::filesystem::is_fifo(path, ignored);
+      if (is_piped && output && output->has_contents() && output->holds(LineReader(path).text())) {
+        throw InputError(fmt::format("{} would replace {}, which this command reads through a pipe",
+                                     output->option(), output->name()));
       }
     }
   }

@@ -1,6 +1,7 @@
 // DIMACS graphs: "p FORMAT VERTICES EDGES", then "e U V [WEIGHT]" with vertices from 1.
 #include <fmt/format.h>
 
+#include "host/input/edge_comments.hpp"
 #include "host/input/graph_sources.hpp"
 
 namespace taumix {
@@ -36,6 +37,11 @@ bool is_dimacs(LineReader lines) {
 }
 
 Graph read_dimacs(LineReader lines) {
+  EdgeData data;
+  for (LineReader top = lines; const auto line = top.next();) {
+    if (line->starts_with('p')) break;
+    if (declares_direction(*line)) data.direction = EdgeData::Direction::Directed;
+  }
   Fields fields;
   const bool has_header =
       read_problem_line(lines, fields) && !fields[1].ends_with("cnf") && fields[1] != "hs";
@@ -45,7 +51,6 @@ Graph read_dimacs(LineReader lines) {
     throw lines.error("expected the header of a graph, such as 'p edge 11 20'");
 
   std::vector<Edge> edges = room_for_declared(lines, *vertices, *declared);
-  EdgeData data;
   while (next_fields(lines, fields)) {
     const std::string_view tag = fields[0];
     if (tag == "n") data.has_vertex_values = true;

@@ -15,19 +15,23 @@ void read_konect_banner(const Fields& words, EdgeComments& comments) {
       words[1] == "positive" || words[1] == "dynamic" || words[1].starts_with("multi");
 }
 
-/// Reads lines such as "# Directed graph: web.txt" and "# Nodes: 5 Edges: 6".
-void read_snap_line(const Fields& words, EdgeComments& comments) {
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    const std::string next = i + 1 < words.size() ? folded(words[i + 1]) : "";
-    if (folded(words[i]) == "directed" && next != "false" && next != "no") {
-      comments.is_directed = true;
-    }
-    if (words[i] == "Nodes:") comments.vertices = to_integer(next);
-    if (words[i] == "Edges:") comments.edges = to_integer(next);
+/// Reads a line such as "# Nodes: 5 Edges: 6".
+void read_snap_counts(const Fields& words, EdgeComments& comments) {
+  for (std::size_t i = 0; i + 1 < words.size(); ++i) {
+    if (words[i] == "Nodes:") comments.vertices = to_integer(folded(words[i + 1]));
+    if (words[i] == "Edges:") comments.edges = to_integer(folded(words[i + 1]));
   }
 }
 
 }  // namespace
+
+bool declares_direction(std::string_view comment) {
+  const auto has = [letters = folded(comment)](std::string_view part) {
+    return letters.find(part) != std::string::npos;
+  };
+  const auto denials = {"undirected", "notdirected", "nondirected", "bidirected", "directedfalse"};
+  return (has("directed") || has("digraph")) && std::ranges::none_of(denials, has);
+}
 
 EdgeComments read_edge_comments(LineReader lines) {
   EdgeComments comments;
@@ -37,7 +41,8 @@ EdgeComments read_edge_comments(LineReader lines) {
     split_at_spaces(line->substr(1), words);
     if (count == 0) read_konect_banner(words, comments);
     if (!comments.is_konect) {
-      read_snap_line(words, comments);
+      comments.is_directed |= declares_direction(*line);
+      read_snap_counts(words, comments);
     } else if (count == 1 && words.size() == 3) {
       comments.edges = to_integer(words[0]);
     }

@@ -15,6 +15,9 @@ struct EdgeComments {
   std::optional<u64> vertices, edges;
 };
 
+/// Whether a comment says what "# Directed graph" does.
+bool declares_direction(std::string_view comment);
+
 EdgeComments read_edge_comments(LineReader lines);
 
 }  // namespace taumix

@@ -27,6 +27,7 @@ Graph EdgeData::to_graph(u64 vertices, std::span<Edge> edges) const {
     dropped.weights = Weights::Unequal;
   } else if (first_weight_.value_or(1) != 1) {
     dropped.weights = Weights::Equal;
+    dropped.weight_has_other_name = weight_has_other_name;
     dropped.common_weight = first_weight_.value_or(1);
   }
   if (direction == Direction::Undirected) return graph;

@@ -25,6 +25,7 @@ class EdgeData {
   Direction direction = Direction::Undirected;
   bool repeats_add_up = false;
   bool has_unnamed_numbers = false;
+  bool weight_has_other_name = false;
   bool has_vertex_values = false;
 
   void add(Edge edge, std::optional<double> weight) {

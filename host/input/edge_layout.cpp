@@ -4,6 +4,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <memory>
 #include <set>
@@ -20,7 +21,41 @@ bool names_weights(std::string_view heading) {
 
 bool names_an_index(std::string_view heading) {
   const std::string word = folded(heading);
-  return word.empty() || word == "id" || word == "index" || word == "edge" || word == "edgeid";
+  return word.empty() || word == "id" || word == "index" || word == "edge" || word == "edgeid" ||
+         word == "x" || word == "unnamed0";
+}
+
+bool names_a_coupling(std::string_view heading) {
+  const std::string word = folded(heading);
+  return word == "w" || word == "j" || word == "coupling" || word == "strength" || word == "sign";
+}
+
+/// Also as 3.0 or 3e+00, which is how NumPy saves them.
+std::optional<u64> to_whole(std::string_view field) {
+  const double value = to_real(field).value_or(-1);
+  if (value < 0 || value >= 0x1p53 || value != std::floor(value)) return std::nullopt;
+  return static_cast<u64>(value);
+}
+
+/// Finds the columns besides the ends that could change a chain.
+void read_headings(const Fields& header, EdgeLayout& layout) {
+  const auto column_of = [&](const auto& is_wanted) -> std::optional<std::size_t> {
+    for (std::size_t i = 0; i < header.size(); ++i) {
+      if (i != layout.u && i != layout.v && is_wanted(header[i])) return i;
+    }
+    return std::nullopt;
+  };
+  const auto exact =
+      column_of([](std::string_view heading) { return folded(heading) == "weight"; });
+  const auto named = exact ? exact : column_of(names_weights);
+  const auto coupling = column_of(names_a_coupling);
+  layout.weight = named.value_or(layout.weight);
+  layout.weight_is_named =
+      named && !coupling && (exact || std::ranges::count_if(header, names_weights) == 1);
+  layout.weight_has_other_name = !named && coupling != layout.weight;
+  layout.index = column_of(names_an_index);
+  layout.directed =
+      column_of([](std::string_view heading) { return folded(heading) == "directed"; });
 }
 
 /// Such as "V1" and "V2".
@@ -114,8 +149,8 @@ bool is_edge_index(FieldReader& reader) {
   std::set<u64> vertices;
   bool has_loop = false;
   for (std::size_t i = 0; i < sources.size(); ++i) {
-    const auto u = to_integer(sources[i]);
-    const auto v = to_integer(targets[i]);
+    const auto u = to_whole(sources[i]);
+    const auto v = to_whole(targets[i]);
     if (!u || !v) return false;
     vertices.insert({*u, *v});
     has_loop |= u == v;
@@ -130,28 +165,30 @@ bool counts_up(const Fields& row) {
                              [&](std::string_view field) { return to_integer(field) == next++; });
 }
 
-/// Whether the first column counts the rows, and the next two could be the ends. A weighted path
-/// or cycle counts its rows too, but each of its rows leads to the next.
+/// Whether the first column counts the rows, and the next two could be the ends. A weighted path or
+/// tree counts its rows too, but each of its rows leads to the next vertex, or to an earlier one.
 bool has_row_numbers(FieldReader& reader, u64 rows) {
   u64 base = 0;
   std::array<std::optional<u64>, 2> first_row;
   bool leads_on = true;
+  bool leads_back = true;
   bool third_varies = false;
   bool second_meets_first = false;
   for (u64 row = 0; row < rows; ++row) {
     const Fields& fields = reader.next();
-    if (row == 0) base = to_integer(fields[0]).value_or(0);
-    const std::array ends{to_integer(fields[1]), to_integer(fields[2])};
-    if (base > 1 || to_integer(fields[0]) != base + row || !ends[0] || !ends[1] ||
+    if (row == 0) base = to_whole(fields[0]).value_or(0);
+    const std::array ends{to_whole(fields[1]), to_whole(fields[2])};
+    if (base > 1 || to_whole(fields[0]) != base + row || !ends[0] || !ends[1] ||
         ends[0] == ends[1]) {
       return false;
     }
     if (row == 0) first_row = ends;
     leads_on &= ends[0] == base + row + 1 || row + 1 == rows;
+    leads_back &= ends[0] < base + row;
     third_varies |= ends[1] != first_row[1];
     second_meets_first |= ends[0] < base + rows;
   }
-  return !leads_on && (third_varies || !second_meets_first);
+  return !leads_on && !leads_back && (third_varies || (!second_meets_first && first_row[1] != 1));
 }
 
 /// Many programs write "VERTICES EDGES" or "ROWS COLUMNS ENTRIES" first.
@@ -223,11 +260,8 @@ EdgeLayout find_edge_layout(LineReader lines, bool certain) {
   }
   layout.first_ends = {std::string(first[layout.u]), std::string(first[layout.v])};
   layout.skipped_rows += layout.has_header ? 1 : 0;
-  const auto named = std::ranges::find_if(first, names_weights);
-  layout.weight_is_named = layout.has_header && named != first.end();
-  layout.weight = layout.weight_is_named ? named - first.begin() : layout.v + 1;
-  const auto index = std::ranges::find_if(first, names_an_index);
-  if (layout.has_header && index != first.end()) layout.index = index - first.begin();
+  layout.weight = layout.v + 1;
+  if (layout.has_header) read_headings(first, layout);
   return layout;
 }
 
@@ -257,6 +291,8 @@ void refuse_look_alikes(LineReader lines, const EdgeLayout& layout, u64 rows, co
               "this may be a table of 0 and 1, since the first two columns hold nothing else");
     refuse_if(
         [&](FieldReader& reader) {
+          if (rows == 3 && layout.columns == 4 && counts_up(reader.next()))
+            return is_edge_index(reader);
           return (rows == 2 || (rows == 3 && layout.columns > 4)) && is_edge_index(reader);
         },
         "each column may be an edge, with its ends in the first two rows; if so, transpose it");

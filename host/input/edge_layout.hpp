@@ -20,11 +20,13 @@ inline constexpr std::string_view if_edge_list =
 struct EdgeLayout {
   std::size_t skipped_rows = 0;  // titles and the header
   bool has_header = false;
-  bool ends_are_named = false;  // as source and target, or the like
-  bool weight_is_named = false;
+  bool ends_are_named = false;   // as source and target, or the like
+  bool weight_is_named = false;  // so clearly that no other column could be meant
+  bool weight_has_other_name = false;
   std::size_t columns = 0;
   std::size_t u = 0, v = 1, weight = 2;
   std::optional<std::size_t> index;       // a column that only numbers the rows
+  std::optional<std::size_t> directed;    // a column that says of each edge whether it is
   std::array<std::string, 2> first_ends;  // what the header, or else the first edge, has at u and v
 };
 

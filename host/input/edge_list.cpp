@@ -35,16 +35,22 @@ std::optional<double> weight_in(std::string_view field) {
   return weight_of(trimmed(rest.substr(0, rest.find_first_of(",}"))));
 }
 
-/// Whether networkx's attributes have a number, as {'J': 2} does, but no weight.
+/// Whether networkx's attributes have a number, as {'J': 2} does, but no clear weight.
 bool has_unnamed_attribute(std::string_view field) {
-  if (!field.starts_with(attributes_begin) || field.find(weight_key) != std::string_view::npos) {
-    return false;
-  }
+  if (!field.starts_with(attributes_begin)) return false;
+  const auto has = [&](std::string_view key) { return field.find(key) != std::string_view::npos; };
+  if (has(weight_key)) return has("'sign':") || has("'J':") || has("'coupling':");
   Fields parts;
   split_at(':', field, parts);
   return std::any_of(parts.begin() + 1, parts.end(), [](std::string_view part) {
     return std::ranges::any_of(part.substr(0, part.find_first_of(",}'\"")), is_digit);
   });
+}
+
+bool says_directed(std::string_view field, bool is_flag) {
+  if (!is_flag) return field.size() == 8 && lower_case(field) == "directed";
+  const std::string word = lower_case(field);
+  return word != "false" && word != "no" && word != "0";
 }
 
 /// The second column of a two-sided list is numbered from here, past any number of the first.
@@ -69,6 +75,7 @@ class EdgeListReader {
         rows_(lines, attributes_begin),
         names_(lines.text().size()) {
     if (comments_.is_directed) data_.direction = EdgeData::Direction::Directed;
+    data_.weight_has_other_name = layout_.weight_has_other_name;
     data_.repeats_add_up = comments_.is_multigraph;
   }
 
@@ -123,7 +130,7 @@ class EdgeListReader {
     for (std::size_t column = 0; column < fields.size(); ++column) {
       const std::string_view field = fields[column];
       if (column == layout_.u || column == layout_.v) continue;
-      if (field == "Directed" || field == "directed")
+      if (says_directed(field, column == layout_.directed))
         data_.direction = EdgeData::Direction::Directed;
       if (column == layout_.weight) {
         weight = weight_in(field);

@@ -55,14 +55,17 @@ std::string contradiction_of(const LagEstimate& estimate, const Bound& bound,
 std::string general_doubt(Result& result) {
   const u64 lag = result.request.lag.value_or(0);
   const auto& far = result.far_pairs;
-  if (std::string doubt = far ? doubt_from(*far, lag) : ""; far && !doubt.empty()) {
+  // Where no far pair could be run, the exact value serves in their place.
+  const bool has_run = far && (far->met || far->limit > 0);
+  if (std::string doubt = has_run ? doubt_from(*far, lag) : ""; has_run && !doubt.empty()) {
     if (far->met) suggest_lag(lag_for(*far), result);
     if (!far->met) suggest_lower_bound(result);
     return doubt;
   }
   for (const Bound& bound : result.bounds) {
     if (!bound.lagged) continue;
-    if (!far && !bound.exact) {
+    if (!has_run && !bound.exact) {
+      if (far) return doubt_from(*far, lag);
       result.suggestions.push_back({"with this file as --out, to add them", result.request});
       return "No pairs from far-apart starts have been run to test the estimate.";
     }

@@ -68,8 +68,8 @@ Refutation Refuter::test(const LoadedChain& loaded, const MethodInfo& method,
       if (!verdict->as_certificate.empty()) return *verdict;
     } catch (const Stopped&) {
       throw;
-    } catch (
-        const std::exception&) {  // NOLINT(bugprone-empty-catch): the chain has no such instance
+    } catch (const std::exception&) {
+      continue;  // the chain has no such instance
     }
   }
   return {};

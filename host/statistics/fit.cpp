@@ -37,8 +37,14 @@ constexpr double least_p_value = 0.001;
 constexpr double largest_correction = 1.0 / 3;
 /// A law's own correction can move a fitted exponent by this much, however precise the points.
 constexpr double same_exponent = 0.02;
-/// The largest size must be this many times the smallest.
-constexpr double least_span = 4;
+/// The largest size must be this many times the smallest, and likewise a lattice's side. Any
+/// crossover looks like a free power for a while, so that needs a much wider range.
+constexpr double least_span = 8;
+constexpr double least_span_of_sides = 4;
+constexpr double least_span_of_a_free_power = 256;
+/// An exponential is a rival as soon as the points hint at it, unless it adds next to nothing.
+constexpr double significance_of_a_rival = 2;
+constexpr double growth_of_a_rival = 0.1;
 
 double error_of(const SizedMean& point) {
   return std::hypot(point.mean.error, model_error * point.mean.value);
@@ -111,16 +117,18 @@ LawFit fit_exponential(Points points, const Law& law, Side side) {
   const Measured& exponent = fit.coefficients[2];
   const double first = points.front().size;
   const double last = points.back().size;
-  const bool leads =
-      rate.value * (side(last) - side(first)) > exponent.value * std::log(last / first);
+  const double growth = rate.value * (side(last) - side(first));
+  const bool leads = growth > exponent.value * std::log(last / first);
+  const bool is_rival =
+      rate.value > significance_of_a_rival * rate.error && growth > growth_of_a_rival;
   return {law,
           exponential_of(fit.coefficients[0]),
           {},
           exponent,
           rate,
           side,
-          is_significant(rate) ? fit.p_value() : 0,
-          leads && fit.freedom > 1};
+          is_rival ? fit.p_value() : 0,
+          leads && is_significant(rate) && fit.freedom > 1};
 }
 
 /// Whether a free power is only that law over again.
@@ -176,9 +184,12 @@ std::vector<LawFit> surviving_laws(Points points, Side side) {
   return survivors;
 }
 
-bool decides(std::span<const LawFit> survivors, Points points) {
-  return survivors.size() == 1 && survivors.front().is_clear &&
-         points.back().size >= least_span * points.front().size;
+bool decides(std::span<const LawFit> survivors, Points points, Side side) {
+  if (survivors.size() != 1 || !survivors.front().is_clear) return false;
+  const double span = points.back().size / points.front().size;
+  const bool is_free = survivors.front().law.form == Law::Form::FreePower;
+  return span >= (is_free ? least_span_of_a_free_power : least_span) &&
+         std::pow(span, side.power) >= least_span_of_sides * (1 - 1e-9);
 }
 
 std::optional<double> size_that_decides(std::span<const LawFit> survivors, Points points,
@@ -191,9 +202,9 @@ std::optional<double> size_that_decides(std::span<const LawFit> survivors, Point
     for (int doubling = 0; doubling < most_doublings; ++doubling) {
       const double size = 2 * more.back().size;
       const double mean = supposed(size);
-      if (!(mean > 0 && mean < 1e100)) break;
+      if (mean <= 0 || mean >= 1e100) break;
       more.push_back({size, {mean, precision * mean}});
-      if (!decides(surviving_laws(more, side), more)) continue;
+      if (!decides(surviving_laws(more, side), more, side)) continue;
       farthest = std::max(farthest.value_or(0), size);
       break;
     }

@@ -115,7 +115,7 @@ void weigh_laws(const Curve& curve, std::span<const SizedMean> means, Side side,
     (point != nullptr ? contradicted : fitted.laws).push_back(law);
     if (point != nullptr) contradicting = point;
   }
-  if (contradicted.empty() && decides(fitted.laws, means)) return;
+  if (contradicted.empty() && decides(fitted.laws, means, side)) return;
 
   std::vector<std::string> reasons;
   if (contradicting != nullptr) {

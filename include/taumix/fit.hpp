@@ -73,7 +73,7 @@ PowerFit fit_power(std::span<const SizedMean> points);
 std::vector<LawFit> surviving_laws(std::span<const SizedMean> points, Side side = {});
 
 /// Whether those survivors are one law, which those points show clearly enough to name.
-bool decides(std::span<const LawFit> survivors, std::span<const SizedMean> points);
+bool decides(std::span<const LawFit> survivors, std::span<const SizedMean> points, Side side = {});
 
 /// How far the sizes must go on doubling, at the last point's precision, to decide for any one of
 /// the survivors. Returns none if no size within reach would.

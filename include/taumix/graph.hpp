@@ -31,9 +31,10 @@ struct Dropped {
   u64 repeats = 0;
   u64 loops = 0;
   Weights weights = Weights::None;
-  double common_weight = 1;    // where the weights are equal
-  bool directions = false;     // some edge of a directed input has no reverse
-  bool vertex_values = false;  // as a loop with a weight is
+  double common_weight = 1;            // where the weights are equal
+  bool weight_has_other_name = false;  // such as "year"
+  bool directions = false;             // some edge of a directed input has no reverse
+  bool vertex_values = false;          // as a loop with a weight is
 };
 
 /// A simple undirected graph, with each vertex's neighbors in ascending order.

@@ -11,6 +11,7 @@ import numpy as np
 from . import _core
 
 _FIELD_NAMES = {"b", "bias", "field", "h", "threshold", "weight"}
+_COUPLING_NAMES = {"coupling", "j", "sign"}
 _DROPS_DIRECTIONS = "drops the directions, which makes a walk another chain"
 
 
@@ -124,7 +125,10 @@ def _networkx_graph(graph: Any) -> _core.Graph:
         edges = [(u, v, totals[frozenset((u, v))]) for u, v, _ in edges]
 
     with_data = [edge for edge in graph.edges(data=True) if edge[2]]
-    has_unnamed_numbers = any("weight" not in data and _numbers_in(data) for *_, data in with_data)
+    has_unnamed_numbers = any(
+        _numbers_in(data) & _COUPLING_NAMES if "weight" in data else _numbers_in(data)
+        for *_, data in with_data
+    )
     has_vertex_values = any(u == v and _numbers_in(data) for u, v, data in with_data) or any(
         _numbers_in(data) & _FIELD_NAMES for _, data in graph.nodes(data=True) if data
     )

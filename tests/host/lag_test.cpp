@@ -197,5 +197,25 @@ TEST(Lag, NoEstimateFallsBelowTheExactTimeOfABottleneckedChain) {
   EXPECT_GT(withheld, 30);
 }
 
+TEST(Lag, FarPairsFindATrapBesideASlowWell) {
+  // A lazy walk along 60 states, whose middle leaks into a last one that holds most of π.
+  std::vector rows(61, std::vector<double>(61));
+  for (u32 x = 0; x < 60; ++x) {
+    rows[x][x] = 2;
+    rows[x][x == 0 ? 0 : x - 1] += 1;
+    rows[x][std::min(x + 1, 59U)] += 1;
+  }
+  rows[30][60] = 1e-9;
+  rows[60][30] = 1e-13;
+  rows[60][60] = 1;
+  expect_withheld(lagged(on_matrix(rows), 20'000, 100), "did not all meet");
+}
+
+TEST(Lag, AChainOfOneStateHasMixed) {
+  Request single = request("independent-set-fixed --graph path:5 --size 3");
+  single.exact_if_cheap = true;
+  EXPECT_EQ(lagged(single, 200).shortfall, "");
+}
+
 }  // namespace
 }  // namespace taumix::test

@@ -32,6 +32,8 @@ class Meaning : public testing::Test {
 TEST_F(Meaning, AWalkRefusesDirectedEdgesHoweverTheyAreDeclared) {
   for (const char* text :
        {"# Directed graph (roads)\n1 2\n2 3\n3 1\n", "% asym unweighted\n1 2\n2 3\n3 1\n",
+        "# DiGraph\n1 2\n2 3\n3 1\n", "from,to,directed\n1,2,True\n2,3,True\n3,1,True\n",
+        "c a directed graph\np edge 3 3\ne 1 2\ne 2 3\ne 3 1\n",
         "Source,Target,Type\nx,y,Directed\ny,z,Directed\nz,x,Directed\n",
         "%%MatrixMarket matrix coordinate pattern general\n3 3 3\n1 2\n2 3\n3 1\n",
         "p sp 3 3\na 1 2 1\na 2 3 1\na 3 1 1\n"}) {
@@ -45,6 +47,9 @@ TEST_F(Meaning, AWalkRefusesDirectedEdgesHoweverTheyAreDeclared) {
 TEST_F(Meaning, DirectionsThatAllComeInPairsChangeNothing) {
   for (const char* text :
        {"# Directed graph\n1 2\n2 1\n2 3\n3 2\n3 1\n1 3\n", "# Undirected graph\n1 2\n2 3\n3 1\n",
+        "# It is not directed\n1 2\n2 3\n3 1\n",
+        "Unnamed: 0,from,to,year\n0,1,2,\n1,2,3,\n2,3,1,\n",
+        "from,to,year\n1,2,1999\n2,3,1999\n3,1,1999\n",
         "%%MatrixMarket matrix coordinate pattern general\n3 3 3\n1 2\n2 3\n1 3\n"}) {
     EXPECT_EQ(solve("graph-walk", text).bounds[0].time, 2) << text;
   }
@@ -74,12 +79,16 @@ TEST_F(Meaning, EqualWeightsAreIsingsCoupling) {
     const ExactResult bare = solve(ising + " --simplify", text);
     EXPECT_NEAR(bare.stationary.at(0) / bare.stationary.at(1), std::exp(0.5), 1e-12);
   }
+  EXPECT_THAT(refusal(ising, "from,to,year\n1,2,1999\n"), HasSubstr("call it 'weight'"));
+  EXPECT_THAT(refusal(ising, "from,to,from_weight,weight\n1,2,3,1\n2,3,3,2\n"),
+              HasSubstr("unequal"));
   EXPECT_THAT(refusal("graph-walk", "0 1 -2\n"), HasSubstr("negative"));
 }
 
 TEST_F(Meaning, NumbersThatMayBeWeightsOrFieldsAreRefused) {
-  for (const char* text : {"0 1 {'J': 2}\n1 2 {'J': 2}\n", "0 1 {\"weight\": 2}\n", "5 6 1 0.5\n",
-                           "gene1 gene2 fusion score\nga gb 1 90\ngb gc 1 15\n"}) {
+  for (const char* text :
+       {"0 1 {'J': 2}\n1 2 {'J': 2}\n", "0 1 {\"weight\": 2}\n", "5 6 1 0.5\n",
+        "from,to,weight,sign\n1,2,1,-1\n", "gene1 gene2 fusion score\nga gb 1 90\ngb gc 1 15\n"}) {
     for (const std::string& chain : {ising, std::string("graph-walk")}) {
       EXPECT_THAT(refusal(chain, text), HasSubstr("may be weights")) << text;
     }
@@ -104,12 +113,15 @@ TEST_F(Meaning, WhatIsNoEdgeListIsNotReadAsOne) {
       {"0,1,2\n0,1,0\n1,0,1\n0,1,0\n", "an adjacency matrix"},
       {"1 0 1 0 1\n0 1 1 0 0\n0 0 1 1 1\n", "a table of 0 and 1"},
       {"0 1 2 3\n1 2 3 0\n", "each column may be an edge"},
+      {"0.0 1.0 2.0 3.0\n1.0 2.0 3.0 0.0\n", "each column may be an edge"},
+      {"0,1,2,3\n0,1,2,3\n1,2,3,0\n", "each column may be an edge"},
       {"1,20,21\n2,21,22\n3,20,23\n", "may number the rows"},
       {"0 1\n1 {}\n1 0\n", "expected two vertices"}};
   for (const auto& [text, cause] : causes) {
     EXPECT_THAT(refusal("independent-set", text), HasSubstr(cause)) << text;
   }
   EXPECT_THAT(refusal("independent-set", "0,1,1\n1,0,0\n1,0,0\n"), HasSubstr("another graph"));
+  EXPECT_EQ(solve("independent-set", "1 0 7\n2 0 9\n3 0 8\n").states.size(), 9);
   EXPECT_EQ(solve("independent-set", "0 1 7\n1 2 9\n2 3 8\n").states.size(), 8);
 }
 

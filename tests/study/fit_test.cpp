@@ -106,7 +106,7 @@ TEST(Fit, NoRangeOrPrecisionNamesAFalseLaw) {
     ++named;
     wrong += laws[0].law.name == name ? 0 : 1;
   }
-  EXPECT_GT(named, 2000);
+  EXPECT_GT(named, 1500);
   EXPECT_LT(wrong, named / 100);
 }
 

@@ -13,7 +13,8 @@ using testing::StartsWith;
 using Writing = JsonProgramTest;
 
 TEST_F(Writing, AStreamIsAddedTo) {
-  for (const char* redirected : {"/dev/stdout >>log", "/dev/fd/3 3>>log", "/dev/stderr 2>>log"}) {
+  for (const char* redirected : {"/dev/stdout >>log", "/dev/fd/3 3>>log",
+                                 "/proc/thread-self/fd/3 3>>log", "/dev/stderr 2>>log"}) {
     EXPECT_EQ(shell(concat("echo earlier >log; taumix run cycle -n 4 --csv ", redirected)).status,
               0);
     EXPECT_THAT(scratch.read("log"), StartsWith("earlier\ntime,survivors")) << redirected;
@@ -38,6 +39,7 @@ TEST_F(Writing, StandardInputIsAnInputToo) {
   scratch.write("m.csv", "0.5,0.5\n1,0\n");
   for (const char* command : {"taumix run matrix --matrix - --csv m.csv <m.csv",
                               "cat m.csv | taumix exact matrix --matrix - --csv m.csv",
+                              "cat m.csv | taumix exact matrix --matrix /dev/stdin --csv m.csv",
                               "taumix run matrix --matrix /dev/stdin --csv m.csv <m.csv"}) {
     expect_refusal(command, "--csv would replace");
     EXPECT_EQ(scratch.read("m.csv"), "0.5,0.5\n1,0\n");

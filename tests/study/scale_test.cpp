@@ -153,6 +153,8 @@ TEST_F(Scale, NamesALawOnlyWhereTheSizesExcludeItsRivals) {
   EXPECT_THAT(narrow["why_no_law"], HasSubstr("would decide"));
   for (const json& open :
        {narrow, fit_of("ising --graph torus:{L}x{L} --beta 0.44068679 --over L=4,6,8,12"),
+        fit_of("ising --graph torus:{L}x{L} --beta 0.4 --over L=4..12:+2"),
+        fit_of("ising --graph cycle:{n} --beta 1 --over n=4..32:+4"),
         fit_of("ising --graph torus:{L}x{L} --beta 0.5 --over L=3..8"),
         fit_of("independent-set --graph bipartite:{m}x{m} --over m=3..6,40", 3)}) {
     EXPECT_TRUE(open["law"].is_null()) << open;
