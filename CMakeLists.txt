@@ -7,6 +7,7 @@ project(taumix VERSION ${version} LANGUAGES CXX
 option(TAUMIX_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(TAUMIX_MPI "Build --mpi if an MPI library is found" ON)
 option(TAUMIX_BUNDLE "Compile sources in bundles, which is quicker but for small edits" ON)
+option(TAUMIX_ASSERTIONS "Assert preconditions, which is slow" OFF)
 option(TAUMIX_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TAUMIX_FUZZ "Build the libFuzzer targets, with Clang" OFF)
 option(TAUMIX_BENCH "Build the benchmark" ${PROJECT_IS_TOP_LEVEL})
@@ -25,7 +26,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>")
 # libstdc++ 12 uses a function that it deprecates, in std::stable_sort.
 add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-deprecated-declarations>)
 
@@ -33,6 +34,7 @@ include(GNUInstallDirs)
 include(cmake/bundle.cmake)
 include(cmake/chains.cmake)
 include(cmake/cuda.cmake)
+include(cmake/folders.cmake)
 include(cmake/program.cmake)
 set(TAUMIX_HAS_CUDA OFF)
 if(TAUMIX_CUDA)
@@ -53,63 +55,60 @@ find_path(BOOST_INCLUDE_DIR boost/math/special_functions/beta.hpp REQUIRED)
 add_library(taumix_headers INTERFACE)
 set_target_properties(taumix_headers PROPERTIES EXPORT_NAME headers)
 target_include_directories(taumix_headers INTERFACE
-  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${PROJECT_SOURCE_DIR}>"
-  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
-  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/taumix/detail>")
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(taumix_headers INTERFACE cxx_std_20)
+if(TAUMIX_ASSERTIONS)
+  target_compile_definitions(taumix_headers INTERFACE TAUMIX_ASSERTIONS _GLIBCXX_ASSERTIONS)
+endif()
+set(TAUMIX_LIBRARIES Threads::Threads OpenMP::OpenMP_CXX hwy::hwy fmt::fmt ${UTF8PROC_LIBRARY})
 
-# Everything that is the same with CUDA, without it, and under the tests' shim.
-# Highway includes the two that are named here several times over.
-add_library(taumix_core OBJECT host/exact/dense.cpp kernels/cpu/moves.cpp)
-taumix_add_bundle(taumix_core kernels kernels/*.cpp kernels/cpu/executor.cpp)
-taumix_add_bundle(taumix_core chain_parts host/chains/coloring_one_hot.cpp host/chains/common.cpp
-  host/chains/fixed_size_sets.cpp host/chains/laws.cpp host/chains/lookup.cpp host/chains/weights.cpp)
-taumix_add_bundle(taumix_core input host/input/*.cpp)
-taumix_add_bundle(taumix_core exact host/exact/*.cpp EXCEPT host/exact/dense.cpp)
-taumix_add_bundle(taumix_core statistics host/statistics/*.cpp COLD)
-taumix_add_bundle(taumix_core run host/run/*.cpp host/study/*.cpp COLD)
-taumix_add_bundle(taumix_core output host/output/*.cpp host/plot/*.cpp COLD)
-taumix_add_bundle(taumix_core files host/files/*.cpp host/ranks/*.cpp COLD)
-target_include_directories(taumix_core SYSTEM PRIVATE ${BOOST_INCLUDE_DIR} ${UTF8PROC_INCLUDE_DIR})
-set(libraries Threads::Threads OpenMP::OpenMP_CXX hwy::hwy fmt::fmt ${UTF8PROC_LIBRARY})
-target_link_libraries(taumix_core PUBLIC taumix_headers PRIVATE ${libraries} nlohmann_json::nlohmann_json)
-target_compile_definitions(taumix_core PRIVATE TAUMIX_VERSION="${PROJECT_VERSION}")
+# These are the same with CUDA, without it, and under the tests' shim. Highway includes the sources
+# that stand ALONE several times over.
+taumix_add_folder(kernels SOURCES cpu/*.cpp ALONE cpu/moves.cpp)
+taumix_add_folder(host/base USES kernels)
+taumix_add_folder(host/input USES base)
+taumix_add_folder(host/statistics USES base COLD)
+taumix_add_folder(host/chains USES input)
+taumix_add_folder(host/request USES chains COLD)
+taumix_add_folder(host/exact USES request ALONE dense.cpp)
+taumix_add_folder(host/sampling USES request)
+taumix_add_folder(host/run USES exact sampling statistics COLD)
+taumix_add_folder(host/study USES run COLD)
+taumix_add_folder(host/report USES study COLD)
+taumix_add_folder(host/commands USES report COLD)
+target_compile_definitions(taumix_report PRIVATE TAUMIX_VERSION="${PROJECT_VERSION}")
 # GCC reorders Philox's XORs until the vectors spill from their registers.
 set_source_files_properties(kernels/cpu/moves.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-reassoc>)
 
-add_library(taumix STATIC $<TARGET_OBJECTS:taumix_core>)
+add_library(taumix_gpu OBJECT)
+taumix_use_folders(taumix_gpu kernels)
+add_library(taumix STATIC ${TAUMIX_OBJECTS} $<TARGET_OBJECTS:taumix_gpu>)
 add_library(taumix::taumix ALIAS taumix)
-target_link_libraries(taumix PUBLIC taumix_headers PRIVATE ${libraries})
+taumix_use_folders(taumix chains)
+target_link_libraries(taumix PRIVATE ${TAUMIX_LIBRARIES})
 set_target_properties(taumix PROPERTIES TAUMIX_USES_CUDA ${TAUMIX_HAS_CUDA} EXPORT_PROPERTIES TAUMIX_USES_CUDA)
 if(TAUMIX_HAS_CUDA)
-  target_sources(taumix PRIVATE
+  target_sources(taumix_gpu PRIVATE
     kernels/cuda/device.cu kernels/cuda/executor.cpp kernels/cuda/shapes.cpp kernels/cuda/reduce.cu)
+  target_link_libraries(taumix_gpu PRIVATE CUDA::cudart_static)
   target_link_libraries(taumix PRIVATE CUDA::cudart_static)
 else()
-  target_sources(taumix PRIVATE kernels/cuda/absent.cpp)
+  target_sources(taumix_gpu PRIVATE kernels/cuda/absent.cpp)
 endif()
 
-taumix_add_chains(taumix host/chains/coloring.cpp)
+taumix_add_chains(taumix coloring)
+taumix_add_chains(taumix independent_set independent_set_edge independent_set_fixed ising)
 taumix_add_chains(taumix
-  host/chains/independent_set.cpp
-  host/chains/independent_set_edge.cpp
-  host/chains/independent_set_fixed.cpp
-  host/chains/ising.cpp)
-taumix_add_chains(taumix
-  host/chains/move_to_top.cpp
-  host/chains/transpositions.cpp
-  host/chains/adjacent_transpositions.cpp
-  host/chains/riffle.cpp
-  host/chains/hypercube.cpp
-  host/chains/cycle.cpp
-  host/chains/graph_walk.cpp
-  host/chains/matrix.cpp)
+  move_to_top transpositions adjacent_transpositions riffle hypercube cycle graph_walk matrix
+  WITH matrix_model)
 
 add_library(taumix_command_line STATIC)
 add_library(taumix::command_line ALIAS taumix_command_line)
 set_target_properties(taumix_command_line PROPERTIES EXPORT_NAME command_line)
 taumix_add_bundle(taumix_command_line cli host/cli/*.cpp EXCEPT host/cli/mpi.cpp host/cli/mpi_absent.cpp COLD)
+taumix_use_folders(taumix_command_line commands)
+taumix_show_folder(taumix_command_line PRIVATE host/cli)
 target_link_libraries(taumix_command_line
   PUBLIC taumix
   PRIVATE fmt::fmt $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -1,5 +1,6 @@
 # The rivals that table.py runs. The target `bench` builds all that it needs.
 add_executable(taumix_bench library.cpp)
+target_include_directories(taumix_bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(taumix_bench PRIVATE taumix)
 
 add_executable(peer_cpp peers/plain_cpp.cpp)

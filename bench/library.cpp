@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "bench/protocol.hpp"
-#include "host/run/request.hpp"
+#include "host/request/loading.hpp"
 #include "taumix/estimate.hpp"
 #include "tests/support/requests.hpp"
 
@@ -26,9 +26,10 @@ void write_integers(const char* path, const std::vector<u32>& values) {
 void export_for_peers(Request request) {
   request.pairs = 1;
   request.max_steps = 1;
-  const Result result = estimate(request);
+  const Result result = test::sampled(request);
   if (result.sample.pairs() == 0) throw Error(result.shortfall);
-  const Starts starts = result.starts_hash ? load_chain(request).chain->default_starts() : Starts{};
+  const Starts starts =
+      result.starts_hash ? load_chain(request).chain.states.default_starts() : Starts{};
   write_integers(bench::from_file, starts.from);
   write_integers(bench::to_file, starts.to);
   const Graph* graph = request.graph.get();
@@ -41,7 +42,7 @@ bench::Totals run(Request request, const bench::Work& work) {
   request.pairs = work.pairs;
   request.max_steps = work.cap;
   request.seed = work.seed;
-  const Result result = estimate(request);
+  const Result result = test::sampled(request);
 
   bench::Totals totals{.seconds = result.performance.seconds};
   for (const Bin& bin : result.sample.histogram()) {

@@ -1,21 +1,21 @@
-# taumix_add_chains(<target> <source>...)
+# taumix_add_chains(<target> <name>... [WITH <name>...])
 #
-# Registers the chain that each source describes: NAME.cpp has the function taumix::NAME::type().
+# Registers built-in chains: host/chains/built_in/NAME.cpp has the function taumix::NAME::type().
 # The program, its help and the conformance tests all learn of it from here. With CUDA, nvcc compiles
-# the sources, and so makes kernels of their rules. The sources of one call are compiled together.
+# the sources, and so makes kernels of their rules. The sources of one call are compiled together,
+# WITH others that they share.
 function(taumix_add_chains target first)
-  cmake_path(GET first STEM group)
-  taumix_bundle(sources ${group} ${first} ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" WITH)
+  set(sources ${arg_UNPARSED_ARGUMENTS} ${arg_WITH})
+  list(TRANSFORM sources REPLACE ".+" "host/chains/built_in/\\0.cpp")
+  taumix_bundle(sources ${first} ${sources})
   target_sources(${target} PRIVATE ${sources})
   if(TAUMIX_HAS_CUDA)
     set_source_files_properties(${sources} PROPERTIES LANGUAGE CUDA)
   endif()
 
   get_target_property(earlier ${target} TAUMIX_CHAINS)
-  foreach(source ${first} ${ARGN})
-    cmake_path(GET source STEM name)
-    set_property(TARGET ${target} APPEND PROPERTY TAUMIX_CHAINS ${name})
-  endforeach()
+  set_property(TARGET ${target} APPEND PROPERTY TAUMIX_CHAINS ${arg_UNPARSED_ARGUMENTS})
   set_property(TARGET ${target} APPEND PROPERTY TAUMIX_CHAIN_SOURCES ${sources})
   if(earlier)
     return()
@@ -25,7 +25,7 @@ function(taumix_add_chains target first)
   set(chains "$<TARGET_PROPERTY:${target},TAUMIX_CHAINS>")
   set(registry ${CMAKE_CURRENT_BINARY_DIR}/${target}_registry.cpp)
   file(GENERATE OUTPUT ${registry} CONTENT "// Written by taumix_add_chains.
-#include \"taumix/chain.hpp\"
+#include \"taumix/detail/chain.hpp\"
 
 namespace taumix {
 namespace $<JOIN:${chains}, { ChainType type()$<SEMICOLON> }\nnamespace > { ChainType type(); }

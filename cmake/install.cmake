@@ -7,8 +7,6 @@ install(TARGETS taumix_cli)
 install(TARGETS taumix taumix_command_line taumix_headers EXPORT taumixTargets)
 install(EXPORT taumixTargets NAMESPACE taumix:: DESTINATION ${package_dir})
 install(DIRECTORY include/taumix TYPE INCLUDE)
-install(DIRECTORY kernels DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/taumix/detail
-  FILES_MATCHING PATTERN *.hpp PATTERN *.cuh)
 install(FILES README.md LICENSE CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 

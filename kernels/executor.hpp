@@ -1,36 +1,33 @@
 #pragma once
 
-#include <algorithm>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
-#include "kernels/program.hpp"
-#include "taumix/execution.hpp"
-#include "taumix/memory.hpp"
-#include "taumix/sample.hpp"
+#include "kernels/job.hpp"
+#include "taumix/detail/execution.hpp"
+#include "taumix/detail/program.hpp"
+#include "taumix/detail/sample.hpp"
 
 namespace taumix {
 
-/// With the program and the pairs' numbers, all that a sample depends on.
-struct Job {
-  u64 seed;
-  u64 max_steps;  // a pair still apart after this many steps is censored
-  u64 lag = 0;    // how far the first copy runs alone, on a stream of its own, before step 0
+/// How an executor works. None of it changes a bit of the result.
+struct Tuning {
+  u32 threads = 1;
+  std::optional<GpuExecutor> executor;  // else a trial picks
+  u64 batch_pairs = 0;                  // 0: as many as fit
+  u64 step_budget = 0;                  // for each slot between reports; 0: about 50 ms
+  bool shared_memory = true;            // on the GPU, keep the state there if it fits
+  bool keeps_censored = false;          // on the CPU, save those runs too, for a larger cap
+};
 
-  /// With bins, a rule's statistic is counted at each test time, or else its meeting state once.
-  u32 bins = 0;
-  std::vector<u64> test_times{};  // NOLINT(readability-redundant-member-init): ascending
+/// How far the work has come.
+struct Tally {
+  u64 started = 0, finished = 0, steps = 0;
 
-  std::size_t observation_count() const {
-    return bins * std::max<std::size_t>(test_times.size(), 1);
-  }
-
-  /// The test times, then one that never comes.
-  std::vector<u64> schedule() const {
-    std::vector<u64> times = test_times;
-    times.push_back(~u64{0});
-    return times;
+  Tally& operator+=(const Tally& other) {
+    return *this = {started + other.started, finished + other.finished, steps + other.steps};
   }
 };
 
@@ -44,22 +41,26 @@ class Executor {
 
   virtual u64 slot_count() const = 0;
   virtual u64 largest_batch() const = 0;
-  /// Once every earlier pair has started, and all that have finished are collected.
+  /// Adds a batch of pairs. Call it only after every earlier pair has started and the finished ones
+  /// are collected.
   virtual void feed(PairSet batch) = 0;
-  /// Advances the slots by about `budget` steps each, saves them, and counts all work so far.
+  /// Puts saved runs into idle slots, of which there must be enough. Call it when `feed` may be.
+  virtual void resume(const std::vector<SavedRun>& runs) = 0;
+  /// Advances the slots by about `budget` steps each, and counts all work so far.
   virtual Tally advance(u64 budget) = 0;
-  /// The pairs that have finished since the last call.
+  /// Returns the pairs that have finished since the last call.
   virtual Sample collect() = 0;
+  /// Returns copies of the runs in flight, which go on.
+  virtual std::vector<SavedRun> save() = 0;
 };
 
 /// `pairs` is how many the executor may expect, so that it makes no more slots than that.
 using MakeExecutor = std::unique_ptr<Executor>(const Program& program, const Job& job, u64 pairs,
-                                               const Execution& execution, Memory& memory);
+                                               const Tuning& tuning, Memory& memory);
 
 namespace cpu {
 MakeExecutor make_executor;
-/// The threads that have worked for this one would otherwise spin for a while, in the way of
-/// others.
+/// Lets the threads that have worked for this one sleep. They would otherwise spin for a while.
 void release_threads();
 }  // namespace cpu
 
@@ -72,23 +73,29 @@ std::unique_ptr<Memory> make_memory(u32 device);
 /// Whether the kernel has an NVIDIA device node, whatever the state of the CUDA driver.
 bool has_nvidia_hardware();
 
+/// Either fresh pairs, or saved runs for idle slots.
+struct Batch {
+  PairSet pairs;
+  std::vector<SavedRun> runs;
+
+  u64 size() const { return pairs.size() + runs.size(); }
+};
+
 /// Where an executor's pairs come from, and where its samples go.
-struct Dealer {
+struct Channel {
   u64 expected_pairs;
-  /// Pairs for that many idle slots, and at most `most`; none once all have been dealt.
-  std::function<PairSet(u64 idle_slots, u64 most)> deal;
-  /// About once a second, and at the end.
-  std::function<void(const Sample&)> hand_in;
-  /// About 20 times a second. On false the pairs in flight are dropped.
+  /// Deals a batch for that many idle slots, of at most `most` pairs. It is empty at the end.
+  std::function<Batch(u64 idle_slots, u64 most)> deal;
+  /// Takes the finished pairs about twice a second and at the end, at times with the runs in
+  /// flight.
+  std::function<void(const Sample&, std::vector<SavedRun>)> hand_in;
+  /// Hears of the work about 20 times a second, and stops it by returning false.
   std::function<bool(const Tally&)> carry_on;
+  bool takes_runs = false;
 };
 
 /// Works on the back end that `memory` belongs to, which holds the program's arrays.
-void work_for(const Dealer& dealer, const Program& program, Memory& memory, const Job& job,
-              const Execution& execution);
-
-/// The same for one set of pairs, all on this thread's device.
-Sample run_job(const Program& program, Memory& memory, const Job& job, PairSet pairs,
-               const Execution& execution = {}, const Listener& listener = {});
+void work_for(const Channel& channel, const Program& program, Memory& memory, const Job& job,
+              const Tuning& tuning);
 
 }  // namespace taumix

@@ -1,36 +1,23 @@
-// The pairs that an executor has been dealt. Slots claim them by a ticket that counts from 0.
 #pragma once
 
 #include <utility>
 #include <vector>
 
-#include "taumix/pair_set.hpp"
-#include "taumix/portable.hpp"
+#include "taumix/detail/cuda/launch.hpp"
+#include "taumix/detail/pair_set.hpp"
 
 namespace taumix {
 
-/// Consecutive tickets for consecutive pairs.
-struct Stretch {
-  u64 first_ticket, first_pair;
-};
-
-struct Tickets {
-  const Stretch* stretches;
-  u64 stretch_count;
-  u64 count;
-
-  TAUMIX_HD u64 pair_of(u64 ticket) const {
-    const Stretch* stretch = stretches;
-    for (u64 span = stretch_count; span > 1; span -= span / 2) {
-      if (stretch[span / 2].first_ticket <= ticket) stretch += span / 2;
-    }
-    return stretch->first_pair + (ticket - stretch->first_ticket);
-  }
-};
-
+/// Keeps track of the pairs that an executor has been dealt.
 class PairQueue {
  public:
-  /// Once all earlier tickets have been claimed.
+  /// Adds pairs that need no ticket, since they are put straight into slots.
+  void adopt(const PairSet& pairs) {
+    earlier_ += pairs.size();
+    uncollected_ = uncollected_ | pairs;
+  }
+
+  /// Issues new tickets. Call it only after all earlier ones have been claimed.
   void refill(PairSet pairs) {
     earlier_ += waiting_.size();
     uncollected_ = uncollected_ | pairs;

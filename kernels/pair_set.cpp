@@ -1,4 +1,4 @@
-#include "taumix/pair_set.hpp"
+#include "taumix/detail/pair_set.hpp"
 
 #include <algorithm>
 #include <iterator>

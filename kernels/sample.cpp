@@ -1,4 +1,4 @@
-#include "taumix/sample.hpp"
+#include "taumix/detail/sample.hpp"
 
 #include <algorithm>
 #include <iterator>

@@ -1,9 +1,9 @@
-#include "taumix/random/script.hpp"
+#include "taumix/detail/script.hpp"
 
 #include <algorithm>
 #include <stdexcept>
 
-#include "taumix/error.hpp"
+#include "taumix/detail/error.hpp"
 
 namespace taumix {
 

@@ -11,11 +11,11 @@
 #include <mutex>
 #include <utility>
 
+#include "host/commands/commands.hpp"
 #include "host/input/graph_sources.hpp"
-#include "host/output/progress_line.hpp"
-#include "host/run/request.hpp"
-#include "taumix/outputs.hpp"
-#include "taumix/stop.hpp"
+#include "host/report/progress_line.hpp"
+#include "host/request/loading.hpp"
+#include "taumix/detail/stop.hpp"
 
 namespace nb = nanobind;
 
@@ -47,7 +47,7 @@ std::shared_ptr<Graph> make_graph(u64 vertices, const Column<u32>& from, const C
     data.add(edge, edge.u != edge.v ? std::optional(weights(i)) : std::nullopt);
   }
   auto graph = std::make_shared<Graph>(data.to_graph(vertices, edges));
-  graph->set_labels(std::move(labels));
+  graph->origin().labels = std::move(labels);
   return graph;
 }
 
@@ -70,26 +70,12 @@ class Call {
     stop_token = stop_.get_token();
     const Outputs outputs({take(options, "out"), take(options, "csv"), take(options, "plot"),
                            take_flag(options, "force")});
-    const auto request = [&] {
-      Request made = to_request(chain, options);
-      made.graph = graph;
-      made.matrix = matrix;
-      return made;
-    };
-    Document document;
-    if (command == "run") {
-      document = outputs.run(request(), observer());
-    } else if (command == "scale") {
-      StudyRequest study = to_study_request(chain, options, over);
-      study.graph = graph;
-      study.matrix = matrix;
-      document = outputs.scale(study, observer());
-    } else if (command == "exact") {
-      document = outputs.exact(request());
-    } else {
-      const Metric metric = parse_metric(take(options, "metric").value_or("hamming"));
-      document = outputs.check(request(), metric);
-    }
+    const std::vector<Command> known = commands();
+    const Invocation call{.request = {chain, options, over, 1, nullptr, graph, matrix},
+                          .observer = observer()};
+    const auto named =
+        std::ranges::find_if(known, [&](const Command& each) { return each.name == command; });
+    Document document = std::move(known.at(named - known.begin()).perform(call, outputs).front());
     // An exception would lose the result, which the caller can still save elsewhere.
     try {
       outputs.write({&document, 1}, observer());
@@ -218,7 +204,9 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param, moder
       .def("news", &Call::news);
   module.def("make_graph", make_graph, nb::call_guard<nb::gil_scoped_release>());
   module.def("make_matrix", make_matrix, nb::call_guard<nb::gil_scoped_release>());
-  module.def("load", load, nb::call_guard<nb::gil_scoped_release>());
+  module.def(
+      "load", [](const std::string& path) { return load(path); },
+      nb::call_guard<nb::gil_scoped_release>());
   module.def("from_json", from_json, nb::call_guard<nb::gil_scoped_release>());
   module.def("version", version);
 }

@@ -6,6 +6,7 @@ add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O1>)
 
 add_library(taumix_test_support OBJECT support/checks.cpp support/files.cpp)
 target_include_directories(taumix_test_support SYSTEM PUBLIC ${BOOST_INCLUDE_DIR})
+target_include_directories(taumix_test_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(taumix_test_support PUBLIC taumix_headers GTest::gmock GTest::gtest_main)
 
 function(taumix_add_tests name)
@@ -16,10 +17,12 @@ function(taumix_add_tests name)
 endfunction()
 
 taumix_add_tests(cpu_tests)
-foreach(folder chains host input study)
-  taumix_add_bundle(cpu_tests ${folder}_tests ${folder}/*_test.cpp)
-endforeach()
-taumix_add_bundle(cpu_tests kernel_tests kernels/cpu_test.cpp random/*_test.cpp)
+taumix_add_bundle(cpu_tests kernel_tests kernels/cpu_test.cpp kernels/stream_test.cpp)
+taumix_add_bundle(cpu_tests input_tests input/*_test.cpp statistics/*_test.cpp)
+taumix_add_bundle(cpu_tests chain_tests chains/*_test.cpp request/*_test.cpp)
+taumix_add_bundle(cpu_tests run_tests exact/*_test.cpp run/*_test.cpp cli/*_test.cpp)
+taumix_add_bundle(cpu_tests study_tests
+  sampling/*_test.cpp study/*_test.cpp report/*_test.cpp commands/*_test.cpp)
 target_compile_options(cpu_tests PRIVATE -Og)
 target_link_libraries(cpu_tests PRIVATE taumix hwy::hwy nlohmann_json::nlohmann_json)
 target_compile_definitions(cpu_tests PRIVATE
@@ -38,6 +41,12 @@ if(TAUMIX_HAS_CUDA)
 
   taumix_add_tests(gpu_tests kernels/curand_test.cu)
   target_link_libraries(gpu_tests PRIVATE taumix_cuda_suite taumix)
+
+  taumix_add_tests(nvrtc_tests rule/nvrtc_test.cpp)
+  target_link_libraries(nvrtc_tests PRIVATE taumix CUDA::nvrtc)
+  list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_include_dir)
+  target_compile_definitions(nvrtc_tests PRIVATE
+    TAUMIX_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CUDA_INCLUDE_DIR="${cuda_include_dir}")
 
   taumix_add_tests(shim_tests kernels/shim_test.cpp)
   target_link_libraries(shim_tests PRIVATE taumix_cuda_suite taumix_shim)

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "taumix/error.hpp"
+#include "taumix/detail/error.hpp"
 
 namespace taumix {
 namespace {

@@ -58,4 +58,12 @@ std::vector<double> eulerian_law(u32 n) {
   return law;
 }
 
+Theorem coupon_collector(u32 n, double eps) {
+  return {"coupon collector", "n·ln(n/ε)", n * (std::log(n) - std::log(eps))};
+}
+
+double from_mean_coupling_time(double mean, double eps) {
+  return std::ceil(-std::log2(eps)) * std::ceil(2 * mean);
+}
+
 }  // namespace taumix

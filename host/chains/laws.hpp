@@ -1,9 +1,9 @@
-// The laws of statistics under the uniform distribution. Values past a list's end are negligible.
+// Exact laws and bounds that several chains use. Values past the end of a law are negligible.
 #pragma once
 
 #include <vector>
 
-#include "taumix/portable.hpp"
+#include "taumix/detail/chain.hpp"
 
 namespace taumix {
 
@@ -15,5 +15,12 @@ std::vector<double> binomial_law(u32 n);
 std::vector<double> end_run_law(u32 n);
 std::vector<double> rencontres_law(u32 n);
 std::vector<double> eulerian_law(u32 n);
+
+/// By n·ln(n/ε) every one of n coupons has been drawn, but for a chance of ε.
+Theorem coupon_collector(u32 n, double eps);
+
+/// A mean coupling time of at most `mean` from any starts leaves half of all pairs, at most, after
+/// twice as long. Hence ⌈log₂(1/ε)⌉·⌈2·mean⌉.
+double from_mean_coupling_time(double mean, double eps);
 
 }  // namespace taumix

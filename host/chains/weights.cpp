@@ -30,7 +30,8 @@ void WeightTable::end_row() {
 }
 
 Rows WeightTable::view(Memory& memory) const {
-  return {memory.place(offsets_), memory.place(columns_), memory.place(lasts_)};
+  return {memory.place_derived(offsets_), memory.place_derived(columns_),
+          memory.place_derived(lasts_)};
 }
 
 AliasTable::AliasTable(const WeightTable& weights, Weight total)
@@ -46,7 +47,7 @@ AliasTable::AliasTable(const WeightTable& weights, Weight total)
 
 AliasRows AliasTable::view(Memory& memory) const {
   Memory host;
-  return {memory.place(rows_), memory.place(buckets_), last_, weights_.view(host)};
+  return {memory.place_derived(rows_), memory.place_derived(buckets_), last_, weights_.view(host)};
 }
 
 /// There is a share for each bucket, some of them empty. A bucket takes one that does not exceed

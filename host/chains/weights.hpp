@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "taumix/chains/matrix.hpp"
-#include "taumix/memory.hpp"
-#include "taumix/transitions.hpp"
+#include "taumix/detail/memory.hpp"
+#include "taumix/detail/transitions.hpp"
 
 namespace taumix::matrix {
 

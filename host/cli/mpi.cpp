@@ -7,8 +7,8 @@
 #include <climits>
 #include <cstdlib>
 
-#include "host/cli/commands.hpp"
-#include "host/input/text.hpp"
+#include "host/base/text.hpp"
+#include "host/cli/terminal.hpp"
 
 namespace taumix::cli {
 namespace {

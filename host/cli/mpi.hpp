@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "taumix/cluster.hpp"
+#include "taumix/detail/cluster.hpp"
 
 namespace taumix::cli {
 

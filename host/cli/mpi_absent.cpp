@@ -1,6 +1,6 @@
 // Stands in for mpi.cpp in a build without MPI.
 #include "host/cli/mpi.hpp"
-#include "taumix/error.hpp"
+#include "taumix/detail/error.hpp"
 
 namespace taumix::cli {
 

@@ -6,93 +6,21 @@
 #include <algorithm>
 #include <iostream>
 
-#include "host/cli/commands.hpp"
+#include "host/base/text.hpp"
+#include "host/cli/terminal.hpp"
 #include "host/cli/usage.hpp"
-#include "host/input/text.hpp"
 #include "taumix/output.hpp"
 
 namespace taumix::cli {
 namespace {
 
-enum class Takes : u8 { Nothing, Chain, Files };
-
-struct Command {
-  const char* name;
-  const char* summary;
-  Takes takes;
-  std::vector<OptionInfo> options, outputs;
-  int (*perform)(const Arguments&);
+/// The command line as typed.
+struct Arguments {
+  Invocation call;
+  Options outputs;
 };
 
-std::vector<Command> commands() {
-  const OptionInfo eps{"eps", "E[,E...]", "distances from stationarity", "0.25,0.01"};
-  const OptionInfo threads{"threads", "K", "CPU threads; by default all cores allowed"};
-  const std::vector<OptionInfo> run_options{
-      {"method", "M", "by default the best certificate"},
-      {"from", "STATE", "one start of a pair: a comma list, @file or label"},
-      {"to", "STATE", "the other start"},
-      eps,
-      {"confidence", "C", "of each reported line", "0.99"},
-      {"pairs", "N", "independent runs, such as 1e6", "10000"},
-      {"max-steps", "T", "censor a run after T steps; by default the pilot decides"},
-      {"max-sweeps", "S", "the same in units of n steps"},
-      {"seed", "S", "of the random stream", "1"},
-      {"lower", "", "also bound the mixing time from below"},
-      {"lag", "L", "estimate the time to mix from one start, by a lagged coupling"},
-      {"meeting-states", "", "count the states in which copies meet (matrix and graph-walk)"},
-      {"backend", "B", "auto, cpu or cuda", "auto"},
-      {"executor", "E", "on a GPU, a thread or a block for each pair", "auto"},
-      threads,
-      {"shard", "I/K", "run share I of K, from 0, for taumix merge"}};
-  std::vector<OptionInfo> scale_options{
-      {"over", "NAME=VALUES",
-       "such as L=8,16 or n=16..1024:x2 or b=0.1..0.4:+0.05, for {NAME} in any option; a second "
-       "gives a curve for each value"},
-      {"graphs", "K", "random graphs for each point", "1"}};
-  scale_options.insert(scale_options.end(), run_options.begin(), run_options.end());
-
-  const OptionInfo json{"json", "", "print JSON in place of text"};
-  const OptionInfo out{"out", "FILE", "also write the JSON to a file"};
-  const OptionInfo csv{"csv", "FILE", "also write a table"};
-  const OptionInfo plot{"plot", "FILE", "also draw an .svg figure or an .html page"};
-  const OptionInfo force{"force", "", "replace a file that holds something else"};
-  const std::vector<OptionInfo> run_outputs{
-      json,  {"out", "FILE", "save the JSON as the work goes, and continue from it"}, csv, plot,
-      force, {"mpi", "", "share the pairs among the ranks of mpirun or srun"}};
-
-  return {{"run", "bound a mixing time, or time one pair of starts", Takes::Chain, run_options,
-           run_outputs, run},
-          {"scale", "the same over a range of sizes or parameters, with a growth law", Takes::Chain,
-           scale_options, run_outputs, scale},
-          {"exact",
-           "solve a chain of up to 5,040 states",
-           Takes::Chain,
-           {{"from", "STATE", "the start; by default the worst"}, eps, threads},
-           {json, out, csv, plot, force},
-           exact},
-          {"check",
-           "test a method on a chain of up to 1,024 states",
-           Takes::Chain,
-           {{"method", "M", "the coupling or certificate to test; by default all"},
-            {"metric", "D", "hamming, over all pairs; or moves, over adjacent ones", "hamming"},
-            eps,
-            threads},
-           {json, out, force},
-           check},
-          {"merge",
-           "join the shards of a run or a study",
-           Takes::Files,
-           {},
-           {json, out, csv, plot, force},
-           merge},
-          {"report",
-           "print saved results again, or draw them together",
-           Takes::Files,
-           {{"eps", "E[,E...]", "in place of the saved ones"}, {"confidence", "C", "likewise"}},
-           {json, csv, plot, force},
-           report},
-          {"list", "show chains, methods, graphs and back ends", Takes::Nothing, {}, {json}, list}};
-}
+constexpr OptionInfo json_option{"json", "", "print JSON in place of text"};
 
 constexpr const char* examples = R"(Examples:
   taumix run coloring --graph torus:16x16 --colors 9
@@ -117,7 +45,7 @@ void add_options(CLI::App& command, std::span<const OptionInfo> infos, const cha
                                  : fmt::format("{} (default {})", info.help, info.fallback);
     const auto store = [&given, &arguments, name](const std::string& text) {
       if (name == "over") {
-        arguments.over.push_back(text);
+        arguments.call.request.over.push_back(text);
       } else if (!given.emplace(name, text).second) {
         throw InputError(dashed(name) + " is given twice");
       }
@@ -133,20 +61,22 @@ void add_options(CLI::App& command, std::span<const OptionInfo> infos, const cha
 
 void fill_in(CLI::App& parser, const Command& command, Arguments& arguments) {
   const auto add_own_options = [&](CLI::App& to) {
-    add_options(to, command.options, "Options", arguments.options, arguments);
+    add_options(to, command.options, "Options", arguments.call.request.options, arguments);
+    add_options(to, {&json_option, 1}, "Options", arguments.outputs, arguments);
     add_options(to, command.outputs, "Options", arguments.outputs, arguments);
   };
   add_own_options(parser);
-  if (command.takes == Takes::Files)
-    parser.add_option("FILE", arguments.files, "as --out wrote them")->type_name("");
-  if (command.takes != Takes::Chain) {
+  if (command.takes == Command::Takes::Files)
+    parser.add_option("FILE", arguments.call.files, "as --out wrote them")->type_name("");
+  if (command.takes != Command::Takes::Chain) {
     parser.footer("");
     return;
   }
-  for (const ChainType& type : chain_types()) {
+  for (const ChainType& type : arguments.call.request.chains.types()) {
     CLI::App& chain = *parser.add_subcommand(std::string(type.name), std::string(type.summary));
-    chain.group("Chains")->parse_complete_callback([&] { arguments.chain = type.name; });
-    add_options(chain, type.options, "The chain", arguments.options, arguments);
+    chain.group("Chains")->parse_complete_callback(
+        [&] { arguments.call.request.chain = type.name; });
+    add_options(chain, type.options, "The chain", arguments.call.request.options, arguments);
     add_own_options(chain);
     chain.footer(fmt::format("Methods:\n{}\nExample:\n  {} run {} {}", method_table(type),
                              type.program, type.name, type.example));
@@ -165,14 +95,16 @@ bool asks_for_mpi(int argc, char** argv) {
   });
 }
 
-int dispatch(int argc, char** argv, const std::string& program, Cluster* cluster) {
+int dispatch(int argc, char** argv, const std::string& program, const Registry& chains,
+             Cluster* cluster) {
   CLI::App app("taumix: how long must a Markov chain run?", program);
   app.footer(examples)->allow_extras()->require_subcommand(0, 1);
   app.set_version_flag("--version", "taumix " + version());
 
   Arguments arguments;
-  arguments.cluster = cluster;
-  const std::vector<Command> known = commands();
+  arguments.call.request = {.cluster = cluster, .chains = chains};
+  std::vector<Command> known = commands();
+  known.push_back({"list", "show chains, methods, graphs and back ends"});
   for (const Command& command : known) {
     CLI::App& parser = *app.add_subcommand(command.name, command.summary);
     // Setting up every command for every chain would take longer than a small run.
@@ -191,16 +123,22 @@ int dispatch(int argc, char** argv, const std::string& program, Cluster* cluster
   const auto command =
       std::ranges::find_if(known, [&](const Command& c) { return app.got_subcommand(c.name); });
   const bool has_command = command != known.end();
-  if (has_command && command->takes == Takes::Chain && arguments.chain.empty()) {
-    chain_type(extras.empty() ? "" : extras.front());
+  if (has_command && command->takes == Command::Takes::Chain &&
+      arguments.call.request.chain.empty()) {
+    chains.at(extras.empty() ? "" : extras.front());
   }
   if (!extras.empty()) {
     const std::string topic =
-        has_command ? fmt::format(" {} {}", command->name, arguments.chain) : "";
+        has_command ? fmt::format(" {} {}", command->name, arguments.call.request.chain) : "";
     throw InputError(fmt::format("{} is not expected here; see {} --help",
                                  in_quotes(extras.front()), trimmed(program + topic)));
   }
-  if (has_command) return command->perform(arguments);
+  if (has_command && command->perform != nullptr)
+    return perform(*command, arguments.call, arguments.outputs);
+  if (has_command) {
+    print(arguments.outputs.contains("json") ? list_json(chains) : list_text(chains));
+    return status::answered;
+  }
   std::cerr << app.help();
   return status::bad_input;
 }

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "taumix/cluster.hpp"
+#include "taumix/detail/cluster.hpp"
 
 namespace taumix::cli {
 
@@ -10,6 +10,7 @@ namespace taumix::cli {
 bool asks_for_mpi(int argc, char** argv);
 
 /// Parses the command line, does what it says, and returns the exit status. Throws InputError.
-int dispatch(int argc, char** argv, const std::string& program, Cluster* cluster);
+int dispatch(int argc, char** argv, const std::string& program, const Registry& chains,
+             Cluster* cluster);
 
 }  // namespace taumix::cli

@@ -2,10 +2,10 @@
 #include <new>
 #include <utility>
 
-#include "host/cli/commands.hpp"
 #include "host/cli/mpi.hpp"
 #include "host/cli/parser.hpp"
 #include "host/cli/signals.hpp"
+#include "host/cli/terminal.hpp"
 #include "taumix/command_line.hpp"
 
 namespace taumix::cli {
@@ -30,14 +30,15 @@ int exit_status_of(const std::function<int()>& work) {
 }
 
 /// Only rank 0 reads the command line, so that a mistake in it is reported once.
-int play_part(Cluster& cluster, const std::function<int(Cluster*)>& command) {
+int play_part(Cluster& cluster, const Registry& chains,
+              const std::function<int(Cluster*)>& command) {
   if (cluster.place().rank == 0) {
     const int exit_status = exit_status_of([&] { return command(&cluster); });
     dismiss_ranks(cluster);
     return exit_status;
   }
   defer_signals();
-  serve(cluster, throw_if_signalled);
+  serve(cluster, throw_if_signalled, chains);
   return status::answered;
 }
 
@@ -49,12 +50,17 @@ int taumix::run_program(int argc, char** argv, const char* name,
   using namespace cli;
   catch_signals();
   return exit_status_of([&] {
+    Registry registry;
     for (ChainType type : chains) {
+      if (registry.find(type.name) != nullptr)
+        throw InputError(concat("there is already a chain called ", type.name));
       type.program = name;
-      add_chain_type(std::move(type));
+      registry.put(std::move(type));
     }
-    const auto command = [&](Cluster* cluster) { return dispatch(argc, argv, name, cluster); };
+    const auto command = [&](Cluster* cluster) {
+      return dispatch(argc, argv, name, registry, cluster);
+    };
     if (!asks_for_mpi(argc, argv)) return command(nullptr);
-    return with_mpi([&](Cluster& cluster) { return play_part(cluster, command); });
+    return with_mpi([&](Cluster& cluster) { return play_part(cluster, registry, command); });
   });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/output/progress_line.hpp"
+#include "host/report/progress_line.hpp"
 
 namespace taumix::cli {
 

@@ -5,8 +5,8 @@
 #include <atomic>
 #include <csignal>
 
-#include "host/cli/commands.hpp"
 #include "host/cli/progress_bar.hpp"
+#include "host/cli/terminal.hpp"
 
 namespace taumix::cli {
 namespace {

@@ -1,7 +1,7 @@
 // SIGINT and SIGTERM end the program at once, or else wait until there is a safe moment.
 #pragma once
 
-#include "taumix/error.hpp"
+#include "taumix/detail/error.hpp"
 
 namespace taumix::cli {
 

@@ -1,14 +1,14 @@
-// The pieces of help that `--help` and `list` share.
+// What `--help` and `list` say of the chains, the graphs and the back ends.
 #pragma once
 
 #include <string>
 
-#include "taumix/chain.hpp"
+#include "taumix/detail/chain.hpp"
 
 namespace taumix::cli {
 
-/// "--graph GRAPH [--fugacity L]"
-std::string synopsis(const ChainType& type);
+std::string list_text(const Registry& chains);
+std::string list_json(const Registry& chains);
 
 /// A line for each method.
 std::string method_table(const ChainType& type);

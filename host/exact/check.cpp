@@ -6,11 +6,11 @@
 #include <cmath>
 #include <map>
 
-#include "host/exact/explorer.hpp"
+#include "host/chains/explorer.hpp"
+#include "host/chains/starts.hpp"
 #include "host/exact/powers.hpp"
-#include "host/input/starts.hpp"
-#include "host/run/request.hpp"
-#include "taumix/statistics.hpp"
+#include "host/request/loading.hpp"
+#include "taumix/detail/statistics.hpp"
 
 namespace taumix {
 namespace {
@@ -28,7 +28,8 @@ Distances distances_in(Metric metric, const Chain& chain, const EnumeratedChain&
   Distances distances(states.size());
   if (metric == Metric::Hamming) {
     for (std::size_t x = 0; x < states.size(); ++x) {
-      for (const State& y : states) distances[x].push_back(chain.distance(states[x], y));
+      for (const State& y : states)
+        distances[x].push_back(differences(states[x], y) / chain.states.places_per_move);
     }
     return distances;
   }
@@ -54,14 +55,11 @@ class PairChecker {
       : chain_(chain),
         enumerated_(enumerated),
         n_(enumerated.transitions.size()),
-        explorer_(chain.program(method.name, {enumerated.states[0], enumerated.states[0]}, host_),
-                  work) {
+        explorer_(chain.recipes.at(method.name).build(host_),
+                  {enumerated.states[0], enumerated.states[0]}, work) {
     explorer_.require_work_for(static_cast<double>(n_) * n_);
     for (const State& x : enumerated.states) {
-      for (const State& y : enumerated.states) {
-        Memory tables;
-        explorer_.add(chain.program(method.name, {x, y}, tables));
-      }
+      for (const State& y : enumerated.states) explorer_.add({x, y});
     }
   }
 
@@ -90,7 +88,7 @@ class PairChecker {
   }
 
  private:
-  std::string name(u32 x) const { return state_name(chain_, enumerated_.states[x]); }
+  std::string name(u32 x) const { return state_name(chain_.states, enumerated_.states[x]); }
 
   std::optional<MarginalFault> marginal_fault(u32 x, u32 y, const std::vector<Entry>& joint) const {
     for (const bool first : {true, false}) {
@@ -142,7 +140,7 @@ std::vector<double> dbar_curve(const Chain& chain, const Transitions& transition
   for (double allowance = work / 2; curve.size() <= most_survival_steps;
        powers.step_all(power, spare)) {
     allowance -= powers.step_all_cost();
-    const auto dbar = powers.diameter(power, power[0], chain.is_transitive(), allowance);
+    const auto dbar = powers.diameter(power, power[0], chain.states.is_transitive, allowance);
     if (!dbar) break;
     curve.push_back(*dbar);
     if (*dbar < 1e-9) break;
@@ -156,7 +154,8 @@ Domination check_domination(const Chain& chain, const MethodInfo& method,
   domination.dbar = dbar_curve(chain, transitions, threads, work);
   Memory host;
   domination.survival = exact_survival(
-      chain.program(method.name, method.has_starts() ? read_starts(chain) : Starts{}, host),
+      chain.program(method.name, method.has_starts() ? chain.states.default_starts() : Starts{},
+                    host),
       static_cast<u32>(domination.dbar.size() - 1), work);
   for (u64 t = 0; t < domination.dbar.size() && !domination.first_failure; ++t) {
     if (domination.survival[t] < domination.dbar[t] - rounding) domination.first_failure = t;
@@ -169,7 +168,7 @@ MethodCheck check_method(const Chain& chain, const MethodInfo& method,
                          double work) {
   MethodCheck result;
   result.method = method;
-  result.omission = chain.obstacle(method.name);
+  result.omission = chain.outlook(method.name).obstacle;
   if (!result.omission.empty()) return result;
   try {
     if (method.has_starts()) {
@@ -213,11 +212,11 @@ CheckResult check(const Chain& chain, std::span<const MethodInfo> methods, const
 }
 
 CheckResult check(const Request& request, Metric metric) {
-  const ChainType& type = chain_type(request.chain);
+  const ChainType& type = request.chains.at(request.chain);
   const auto methods =
       request.method.empty() ? std::span(type.methods) : std::span(&type.method(request.method), 1);
   const LoadedChain loaded = load_chain(request, Use::Enumeration);
-  CheckResult result = check(*loaded.chain, methods, request, metric);
+  CheckResult result = check(loaded.chain, methods, request, metric);
   result.request = request;
   result.chain = loaded.summary;
   return result;

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "taumix/portable.hpp"
+#include "taumix/rule/portable.hpp"
 
 namespace taumix {
 

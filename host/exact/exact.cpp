@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/chains/starts.hpp"
 #include "host/exact/solver.hpp"
-#include "host/input/starts.hpp"
-#include "host/run/request.hpp"
+#include "host/request/loading.hpp"
 
 namespace taumix {
 
@@ -18,12 +18,12 @@ ExactResult exact(const Request& request) {
     throw InputError(fmt::format("--eps must be from {0} to 1 - {0} for exact", exact_eps_margin));
   }
   std::optional<State> start;
-  if (request.from) start = read_state(*loaded.chain, "--from", *request.from);
+  if (request.from) start = read_state(loaded.chain.states, "--from", *request.from);
 
   ExactResult result;
   result.request = request;
   result.chain = loaded.summary;
-  solve_exactly(*loaded.chain, start, eps, threads_of(request),
+  solve_exactly(loaded.chain, start, eps, threads_of(request),
                 {.states = max_exact_states, .work = HUGE_VAL, .dbar_work = 6e10}, result);
   if (result.stationary.empty()) result.curve.clear();
   return result;

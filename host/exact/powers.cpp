@@ -5,8 +5,8 @@
 #include <numeric>
 #include <utility>
 
-#include "host/exact/explorer.hpp"
-#include "taumix/stop.hpp"
+#include "host/chains/explorer.hpp"
+#include "taumix/detail/stop.hpp"
 
 namespace taumix {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "host/exact/dense.hpp"
-#include "taumix/transitions.hpp"
+#include "taumix/detail/transitions.hpp"
 
 namespace taumix {
 

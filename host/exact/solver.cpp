@@ -11,10 +11,10 @@
 #include <ranges>
 #include <utility>
 
+#include "host/base/numbers.hpp"
+#include "host/base/system_limits.hpp"
+#include "host/chains/starts.hpp"
 #include "host/exact/powers.hpp"
-#include "host/input/memory_limit.hpp"
-#include "host/input/starts.hpp"
-#include "host/output/numbers.hpp"
 
 namespace taumix {
 namespace {
@@ -91,8 +91,8 @@ class Solver {
          std::vector<u32> starts, double model_error, u32 threads, const SolverLimits& limits,
          ExactResult& result)
       : powers_(transitions, threads, limits.work),
-        pi_(powers_.stationary_law(closed_class, chain.is_transitive())),
-        transitive_(chain.is_transitive()),
+        pi_(powers_.stationary_law(closed_class, chain.states.is_transitive)),
+        transitive_(chain.states.is_transitive),
         starts_(std::move(starts)),
         single_steps_(single_steps(powers_, limits.work)),
         model_error_(model_error),
@@ -286,13 +286,13 @@ void solve_exactly(const Chain& chain, const std::optional<State>& start,
     return true;
   };
   begin();
-  if (never_mixes(chain.defect())) return;
+  if (chain.defect && never_mixes(chain.defect())) return;
 
   const EnumeratedChain enumerated =
       enumerate_chain(chain, limits.states, std::min(limits.work, 6e10), Cuts::Unrounded);
   const std::vector<State>& states = enumerated.states;
   const Transitions& transitions = enumerated.transitions;
-  for (const State& state : states) result.states.push_back(state_name(chain, state));
+  for (const State& state : states) result.states.push_back(state_name(chain.states, state));
   const Structure structure = structure_of(transitions);
   const std::string defect = structure.defect([&](u32 x) {
     return states[x].size() > 1 ? "(" + result.states[x] + ")" : result.states[x];
@@ -301,7 +301,7 @@ void solve_exactly(const Chain& chain, const std::optional<State>& start,
   require_room_to_solve(transitions, limits,
                         start || eps.empty() ? 0.25 : std::min(std::ranges::min(eps), 0.25));
 
-  std::vector<u32> starts(start || chain.is_transitive() ? 1 : states.size());
+  std::vector<u32> starts(start || chain.states.is_transitive ? 1 : states.size());
   std::iota(starts.begin(), starts.end(),
             start ? std::ranges::find(states, *start) - states.begin() : 0);
   const auto solve = [&](double model_error) {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "host/exact/explorer.hpp"
+#include "host/chains/explorer.hpp"
 #include "taumix/exact.hpp"
 
 namespace taumix {

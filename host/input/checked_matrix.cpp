@@ -9,9 +9,9 @@
 #include <numeric>
 #include <utility>
 
+#include "host/base/numbers.hpp"
+#include "host/base/system_limits.hpp"
 #include "host/input/matrix_sources.hpp"
-#include "host/input/memory_limit.hpp"
-#include "host/output/numbers.hpp"
 
 namespace taumix {
 namespace {

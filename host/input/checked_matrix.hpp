@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "taumix/transitions.hpp"
+#include "taumix/detail/transitions.hpp"
 
 namespace taumix {
 

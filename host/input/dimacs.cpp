@@ -23,7 +23,7 @@ bool read_problem_line(LineReader& lines, Fields& fields) {
 
 /// A header may count each edge once or in both directions, however the file lists them.
 bool is_complete(const Graph& graph, u64 listed, u64 declared) {
-  const Dropped& dropped = graph.dropped();
+  const Dropped& dropped = graph.origin().dropped;
   if (listed < declared) return 2 * listed == declared && dropped.repeats == 0;
   return listed == declared || listed == 2 * declared ||
          graph.edge_count() + dropped.loops >= declared;
@@ -72,7 +72,7 @@ Graph read_dimacs(LineReader lines) {
   if (!is_complete(graph, edges.size(), *declared)) {
     throw lines.file_error(
         fmt::format("the header declares {} edges but {} follow; is it cut short?", *declared,
-                    graph.edge_count() + graph.dropped().loops));
+                    graph.edge_count() + graph.origin().dropped.loops));
   }
   return graph;
 }

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "host/input/text.hpp"
+#include "host/input/lines.hpp"
 
 namespace taumix {
 

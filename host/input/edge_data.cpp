@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/input/text.hpp"
+#include "host/base/system_limits.hpp"
+#include "host/base/text.hpp"
 
 namespace taumix {
 
@@ -19,7 +20,7 @@ std::optional<double> weight_of(std::string_view field) {
 
 Graph EdgeData::to_graph(u64 vertices, std::span<Edge> edges) const {
   Graph graph(vertices, edges);
-  Dropped& dropped = graph.dropped();
+  Dropped& dropped = graph.origin().dropped;
   dropped.vertex_values = has_vertex_values;
   if (has_unnamed_numbers) {
     dropped.weights = Weights::Unnamed;
@@ -30,6 +31,14 @@ Graph EdgeData::to_graph(u64 vertices, std::span<Edge> edges) const {
     dropped.weight_has_other_name = weight_has_other_name;
     dropped.common_weight = first_weight_.value_or(1);
   }
+  if (!weights_.empty() || direction != Direction::Undirected || dropped.loops > 0 ||
+      (repeats_add_up && dropped.repeats > 0)) {
+    require_memory(static_cast<double>(edges.size() * sizeof(Arc)),
+                   "the edges' weights and directions");
+    graph.origin().arcs.resize(edges.size());
+    for (std::size_t i = 0; i < edges.size(); ++i)
+      graph.origin().arcs[i] = {edges[i], i < weights_.size() ? weights_[i] : 1};
+  }
   if (direction == Direction::Undirected) return graph;
 
   const auto downward = std::ranges::partition(edges, [](Edge edge) { return edge.u < edge.v; });
@@ -37,6 +46,7 @@ Graph EdgeData::to_graph(u64 vertices, std::span<Edge> edges) const {
   const u32 up = Graph(vertices, edges.first(edges.size() - downward.size())).edge_count();
   const bool is_half = direction == Direction::DirectedUnlessTriangular && std::min(up, down) == 0;
   dropped.directions = std::min(up, down) < graph.edge_count() && !is_half;
+  graph.origin().is_directed = !is_half;
   return graph;
 }
 

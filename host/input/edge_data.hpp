@@ -3,8 +3,9 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
-#include "taumix/graph.hpp"
+#include "taumix/detail/graph.hpp"
 
 namespace taumix {
 
@@ -28,7 +29,18 @@ class EdgeData {
   bool weight_has_other_name = false;
   bool has_vertex_values = false;
 
+  /// Notes the weight of the next edge in the list that `to_graph` will be given.
   void add(Edge edge, std::optional<double> weight) {
+    if (weight.value_or(1) != 1) {
+      weights_.resize(count_, 1);
+      weights_.push_back(*weight);
+    }
+    ++count_;
+    compare(edge, weight);
+  }
+
+  /// Notes only whether a weight is like the others, for an edge that is not in that list.
+  void compare(Edge edge, std::optional<double> weight) {
     if (edge.u == edge.v) {
       has_vertex_values |= weight.value_or(0) != 0;
       return;
@@ -41,6 +53,8 @@ class EdgeData {
   Graph to_graph(u64 vertices, std::span<Edge> edges) const;
 
  private:
+  std::size_t count_ = 0;
+  std::vector<double> weights_;  // up to the last that is not 1
   std::optional<double> first_weight_;
   bool weights_differ_ = false;
 };

@@ -199,7 +199,7 @@ bool reads_as_counts(const Fields& first, u64 rows, const Graph& graph) {
       (first.size() == 3 && first[0] == first[1] && to_integer(first[2]) == rows - 1);
   if (!vertices || !counts_edges || rows < 2) return false;
   // The line itself may have added two vertices, each of degree 1 at most.
-  const auto& labels = graph.labels();
+  const auto& labels = graph.origin().labels;
   u64 added = 0;
   for (const std::string_view end : {first[0], first[1]}) {
     const u64 v = labels.empty() ? to_integer(end).value_or(0)
@@ -220,13 +220,13 @@ std::string plain_spelling(std::string name) {
 /// A name that ends one edge only, and is another's but for its spelling.
 void refuse_misspelt_names(const LineReader& lines, const Graph& graph) {
   std::unordered_map<std::string, u32> spellings;
-  for (u32 v = 0; v < graph.labels().size(); ++v) {
-    const std::string_view name = graph.labels()[v];
+  for (u32 v = 0; v < graph.origin().labels.size(); ++v) {
+    const std::string_view name = graph.origin().labels[v];
     if (name.size() < 2 || to_integer(name)) continue;
     const u32 other = spellings.try_emplace(plain_spelling(std::string(name)), v).first->second;
     if (other != v && std::min(graph.degree(v), graph.degree(other)) == 1) {
       throw lines.file_error(fmt::format("{} and {} may be one vertex; {}",
-                                         in_quotes(graph.labels()[other]), in_quotes(name),
+                                         in_quotes(graph.origin().labels[other]), in_quotes(name),
                                          if_edge_list));
     }
   }

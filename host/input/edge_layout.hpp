@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "host/input/text.hpp"
-#include "taumix/graph.hpp"
+#include "host/input/lines.hpp"
+#include "taumix/detail/graph.hpp"
 
 namespace taumix {
 

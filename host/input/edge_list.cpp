@@ -57,12 +57,12 @@ bool says_directed(std::string_view field, bool is_flag) {
 constexpr u64 second_side = u64{1} << 40;
 
 void name_sides(Graph& graph) {
-  std::vector<std::string> labels = graph.labels();
+  std::vector<std::string> labels = graph.origin().labels;
   for (std::string& label : labels) {
     const u64 number = to_integer(label).value_or(0);
     label = fmt::format("{}:{}", number < second_side ? "left" : "right", number % second_side);
   }
-  graph.set_labels(std::move(labels));
+  graph.origin().labels = std::move(labels);
 }
 
 class EdgeListReader {
@@ -91,7 +91,7 @@ class EdgeListReader {
     if (!certain_) refuse_stray_names(edges.size());
     Graph graph = names_.to_graph(edges, data_);
     if (comments_.is_two_sided) name_sides(graph);
-    for (const std::string& label : graph.labels()) require_utf8(lines_, label);
+    for (const std::string& label : graph.origin().labels) require_utf8(lines_, label);
     if (certain_) return graph;
     refuse_if_cut_short(edges.size(), graph);
     if (!comments_.is_konect) refuse_look_alikes(lines_, layout_, edges.size(), graph);
@@ -151,7 +151,7 @@ class EdgeListReader {
                       found, if_edge_list));
     };
     const u64 edges = comments_.edges.value_or(0);
-    const u64 distinct = graph.edge_count() + graph.dropped().loops;
+    const u64 distinct = graph.edge_count() + graph.origin().dropped.loops;
     refuse_if(rows != edges && distinct < edges, "edges", edges, std::min(rows, distinct));
     const u64 vertices = comments_.vertices.value_or(0);
     refuse_if(graph.vertex_count() < vertices, "vertices", vertices, graph.vertex_count());

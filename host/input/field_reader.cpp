@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "host/input/text.hpp"
+#include "host/input/lines.hpp"
 
 namespace taumix {
 namespace {

@@ -1,15 +1,16 @@
-#include "taumix/graph.hpp"
+#include "taumix/detail/graph.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
 
+#include "host/base/numbers.hpp"
+#include "host/base/system_limits.hpp"
 #include "host/input/graph_sources.hpp"
-#include "host/input/memory_limit.hpp"
-#include "host/output/numbers.hpp"
-#include "taumix/error.hpp"
-#include "taumix/huge_pages.hpp"
+#include "kernels/hasher.hpp"
+#include "taumix/detail/error.hpp"
+#include "taumix/detail/huge_pages.hpp"
 
 namespace taumix {
 namespace {
@@ -52,7 +53,7 @@ Graph::Graph(u64 vertex_count, std::span<const Edge> edges) {
     }
     offsets_[u] += u32{u != v};
     offsets_[v] += u32{u != v};
-    dropped_.loops += u64{u == v};
+    origin_.dropped.loops += u64{u == v};
   }
   std::partial_sum(offsets_.begin(), offsets_.end(), offsets_.begin());
   reserve_in_huge_pages(neighbors_, offsets_.back());
@@ -82,9 +83,13 @@ Graph::Graph(u64 vertex_count, std::span<const Edge> edges) {
     min_degree_ = std::min(min_degree_, kept - offsets_[v]);
     max_degree_ = std::max(max_degree_, kept - offsets_[v]);
   }
-  dropped_.repeats = (neighbors_.size() - kept) / 2;
+  origin_.dropped.repeats = (neighbors_.size() - kept) / 2;
   offsets_.back() = kept;
   neighbors_.resize(kept);
+}
+
+u64 Graph::hash(u64 so_far) const {
+  return Hasher(so_far).add_array(offsets_).add_array(neighbors_).value();
 }
 
 Graph Graph::piece(u32 count) const {

@@ -22,7 +22,6 @@ struct Arguments {
   }
 };
 
-/// The last coordinate varies fastest.
 Graph lattice(const std::vector<u32>& sides, bool wraps) {
   double vertices = 1;
   for (const u32 side : sides) vertices *= side;
@@ -43,7 +42,9 @@ Graph lattice(const std::vector<u32>& sides, bool wraps) {
       }
     }
   }
-  return {count, edges};
+  Graph graph(count, edges);
+  graph.origin().lattice = {sides, wraps};
+  return graph;
 }
 
 template <bool Wraps>

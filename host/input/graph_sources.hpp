@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "host/input/edge_data.hpp"
-#include "host/input/text.hpp"
-#include "taumix/graph.hpp"
+#include "host/input/lines.hpp"
+#include "taumix/detail/graph.hpp"
 
 namespace taumix {
 

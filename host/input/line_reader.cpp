@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <boost/locale/encoding_utf.hpp>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -8,9 +9,9 @@
 #include <mutex>
 #include <system_error>
 
-#include "host/input/memory_limit.hpp"
-#include "host/input/text.hpp"
-#include "taumix/huge_pages.hpp"
+#include "host/base/system_limits.hpp"
+#include "host/input/lines.hpp"
+#include "taumix/detail/huge_pages.hpp"
 
 namespace taumix {
 namespace {
@@ -131,6 +132,17 @@ u32 read_index(const LineReader& lines, std::string_view what, std::string_view 
                                   first + count - 1));
   }
   return static_cast<u32>(*number - first);
+}
+
+void require_utf8(LineReader lines, std::string_view name) {
+  const auto is_utf8 = [](std::string_view text) {
+    return boost::locale::conv::utf_to_utf<char>(text.begin(), text.end()).size() == text.size();
+  };
+  if (std::ranges::all_of(name, [](unsigned char c) { return c < 0x80; }) || is_utf8(name)) return;
+  lines.rewind();
+  while (lines.next().value_or(name).find(name) == std::string_view::npos) {
+  }
+  throw lines.error("a name is not in UTF-8; save the file as UTF-8 (in Excel, as \"CSV UTF-8\")");
 }
 
 }  // namespace taumix

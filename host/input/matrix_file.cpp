@@ -5,31 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
-#include <limits>
 
 #include "host/input/matrix_market.hpp"
 #include "host/input/matrix_sources.hpp"
 
 namespace taumix {
 namespace {
-
-std::optional<PrintedNumber> to_decimal(std::string_view text) {
-  const auto value = to_real(text);
-  if (!value) return std::nullopt;
-  const std::size_t point = text.find('.');
-  const std::size_t end = std::min({text.find('e'), text.find('E'), text.size()});
-  if (point == std::string_view::npos && end == text.size()) return PrintedNumber{*value, 0};
-  const auto decimals = static_cast<double>(point < end ? end - point - 1 : 0);
-  // A number that underflows stays positive, or the chain might seem reducible.
-  if (*value == 0 && text.find_first_of("123456789") < end) {
-    return PrintedNumber{std::copysign(std::numeric_limits<double>::min(), text[0] == '-' ? -1 : 1),
-                         0};
-  }
-  // Programs write a true zero as 0.0 or 0.000e+00, whatever their precision.
-  if (*value == 0 && (decimals < 2 || end < text.size())) return PrintedNumber{0, 0};
-  const double exponent = end < text.size() ? to_real(text.substr(end + 1)).value_or(0) : 0;
-  return PrintedNumber{*value, 0.5 * std::pow(10, std::min(exponent - decimals, 0.0))};
-}
 
 MatrixSource sized_source(const LineReader& lines, u64 states, u64 entries) {
   try {
@@ -113,23 +94,6 @@ MatrixSource read_prism(LineReader lines) {
 }
 
 }  // namespace
-
-std::optional<PrintedNumber> to_entry(std::string_view text) {
-  if (const std::size_t slash = text.find('/'); slash != std::string_view::npos) {
-    const auto numerator = to_real(trimmed(text.substr(0, slash)));
-    const auto denominator = to_real(trimmed(text.substr(slash + 1)));
-    if (!numerator || !denominator || *denominator <= 0) return std::nullopt;
-    return PrintedNumber{*numerator / *denominator, 0};
-  }
-  const bool per_cent = text.ends_with('%');
-  std::string decimal(per_cent ? trimmed(text.substr(0, text.size() - 1)) : text);
-  std::ranges::replace(decimal, ',', '.');
-  const auto number = to_decimal(decimal);
-  if (!number || !per_cent) return number;
-  // 33% is as rounded as 0.33.
-  return PrintedNumber{number->value / 100,
-                       (number->rounding > 0 || number->value == 0 ? number->rounding : 0.5) / 100};
-}
 
 bool MatrixSource::add(u32 row, u32 column, std::string_view text) {
   const auto entry = to_entry(text);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "host/input/checked_matrix.hpp"
-#include "host/input/text.hpp"
+#include "host/input/lines.hpp"
 
 namespace taumix {
 
@@ -20,13 +20,6 @@ struct MatrixSource {
   /// Adds a cell from its text, and returns false if that is no number or a negative one.
   bool add(u32 row, u32 column, std::string_view text);
 };
-
-struct PrintedNumber {
-  double value, rounding;
-};
-
-/// A decimal with a point or a comma, a percentage, or a fraction such as 1/3.
-std::optional<PrintedNumber> to_entry(std::string_view text);
 
 MatrixSource read_matrix(LineReader lines);
 MatrixSource read_matrix_table(LineReader lines);

@@ -107,7 +107,8 @@ Graph read_metis(LineReader lines) {
       const Edge edge{static_cast<u32>(u),
                       read_index(lines, "METIS vertex", fields[i], 1, vertices)};
       (edge.u <= edge.v ? upward : downward).push_back(edge);
-      data.add(edge, stride == 2 ? weight_of(fields[i + 1]) : std::nullopt);
+      const auto weight = stride == 2 ? weight_of(fields[i + 1]) : std::nullopt;
+      edge.u <= edge.v ? data.add(edge, weight) : data.compare(edge, weight);
     }
   }
 

@@ -1,4 +1,4 @@
-#include "taumix/parameters.hpp"
+#include "taumix/detail/parameters.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,18 +7,14 @@
 #include <limits>
 #include <utility>
 
-#include "host/input/text.hpp"
+#include "host/input/lines.hpp"
 
 namespace taumix {
 namespace {
 
 bool is_on(const Options& options, std::string_view flag) {
   const auto given = options.find(flag);
-  if (given == options.end()) return false;
-  if (given->second.empty()) return true;
-  throw InputError(
-      fmt::format("{} is on or off (in Python, True or False), and takes no value such as {}",
-                  dashed(flag), in_quotes(given->second)));
+  return given != options.end() && parse_flag(dashed(flag), given->second);
 }
 
 }  // namespace
@@ -125,7 +121,7 @@ std::shared_ptr<const Graph> Parameters::graph() {
 }
 
 double Parameters::use_common_weight() {
-  const double weight = graph()->dropped().common_weight;
+  const double weight = graph()->origin().dropped.common_weight;
   if (weight != 1) values_.emplace(common_weight_name, weight);
   return weight;
 }

@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
+#include "host/base/system_limits.hpp"
 #include "host/input/graph_sources.hpp"
-#include "host/input/memory_limit.hpp"
-#include "taumix/random/stream.hpp"
+#include "taumix/rule/stream.hpp"
 
 namespace taumix {
 namespace {

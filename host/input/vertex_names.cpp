@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/input/memory_limit.hpp"
-#include "taumix/huge_pages.hpp"
+#include "host/base/system_limits.hpp"
+#include "taumix/detail/huge_pages.hpp"
 
 namespace taumix {
 namespace {
@@ -62,7 +62,7 @@ Graph VertexNames::to_graph(std::vector<Edge>& edges, const EdgeData& data) cons
   for (const auto& [number, index] : large_numbers_)
     labels[vertex[table_size_ + index]] = std::to_string(number);
   for (const auto& [name, index] : names_) labels[vertex[table_size_ + index]] = name;
-  graph.set_labels(std::move(labels));
+  graph.origin().labels = std::move(labels);
   return graph;
 }
 

@@ -4,9 +4,9 @@
 #include <unordered_map>
 #include <vector>
 
+#include "host/base/text.hpp"
 #include "host/input/edge_data.hpp"
-#include "host/input/text.hpp"
-#include "taumix/graph.hpp"
+#include "taumix/detail/graph.hpp"
 
 namespace taumix {
 

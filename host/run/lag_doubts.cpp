@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/output/numbers.hpp"
-#include "host/run/pilot.hpp"
+#include "host/base/numbers.hpp"
+#include "host/request/loading.hpp"
 #include "taumix/exact.hpp"
 
 namespace taumix {
@@ -45,8 +45,8 @@ std::string contradiction_of(const LagEstimate& estimate, const Bound& bound,
   }
   // A slower start is no contradiction if the far pairs have seen it, and it was over by the end.
   const u64 lower = bound.lower.value_or(0);
-  const bool is_unseen = !result.far_pairs || lower > result.far_pairs->longest ||
-                         (result.lower && result.lower->reached_horizon);
+  const bool is_unseen =
+      !result.far_pairs || lower > result.far_pairs->longest || result.lower_curve.reached_horizon;
   if (bound.exact || !is_unseen || estimate.latest() >= static_cast<double>(lower)) return {};
   return fmt::format("the lower bound on τ({}) is {}", bound.eps, grouped(lower));
 }

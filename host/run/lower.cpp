@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "host/run/request.hpp"
+#include "host/request/loading.hpp"
 
 namespace taumix {
 namespace {
@@ -20,16 +20,16 @@ std::vector<u64> counts_at(const Sample& ensemble, u64 test, u32 bins) {
   return counts;
 }
 
-double distance_at(const LowerCurve& curve, u64 test, double alpha) {
-  const std::vector<u64> first = counts_at(curve.ensembles[0], test, curve.bins);
-  if (!curve.law.empty()) return distance_from_law(first, curve.law, alpha);
-  return distance_from_two_starts(first, counts_at(curve.ensembles[1], test, curve.bins), alpha);
+double distance_at(const LowerRuns& runs, u64 test, double alpha) {
+  const std::vector<u64> first = counts_at(runs.ensembles[0], test, runs.bins);
+  if (!runs.law.empty()) return distance_from_law(first, runs.law, alpha);
+  return distance_from_two_starts(first, counts_at(runs.ensembles[1], test, runs.bins), alpha);
 }
 
 }  // namespace
 
-bool has_own_starts(const Result& result) {
-  return result.scope == Scope::Pair && (result.request.from || result.request.to);
+bool has_own_starts(const Plan& plan) {
+  return plan.scope == Scope::Pair && (plan.request.from || plan.request.to);
 }
 
 std::vector<u64> test_times_up_to(u64 limit) {
@@ -38,17 +38,14 @@ std::vector<u64> test_times_up_to(u64 limit) {
   return times;
 }
 
-bool test_lower_curve(LowerCurve& curve, const Request& request) {
+bool test_lower_runs(const LowerRuns& runs, const Request& request, LowerCurve& curve) {
   const double smallest_eps = std::ranges::min(eps_of(request));
-  curve.times.clear();
-  curve.distances.clear();
-  curve.reached_horizon = false;
-  for (const u64 time : test_times_up_to(std::min(curve.limit, curve.horizon))) {
-    curve.distances.push_back(distance_at(curve, curve.times.size(), alpha_of(request)));
+  for (const u64 time : test_times_up_to(std::min(runs.limit, runs.horizon))) {
+    curve.distances.push_back(distance_at(runs, curve.times.size(), alpha_of(request)));
     curve.times.push_back(time);
     if (curve.distances.back() <= smallest_eps) return true;
   }
-  curve.reached_horizon = curve.limit >= curve.horizon;
+  curve.reached_horizon = runs.limit >= runs.horizon;
   return curve.reached_horizon;
 }
 

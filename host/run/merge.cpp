@@ -6,10 +6,9 @@
 #include <map>
 #include <utility>
 
-#include "host/output/numbers.hpp"
-#include "host/run/answers.hpp"
+#include "host/base/numbers.hpp"
+#include "host/request/loading.hpp"
 #include "host/run/lower.hpp"
-#include "host/run/request.hpp"
 #include "host/run/standing.hpp"
 
 namespace taumix {
@@ -17,7 +16,7 @@ namespace {
 
 std::string text_of(const std::optional<u64>& number) { return number ? grouped(*number) : "none"; }
 std::string text_of(bool flag) { return flag ? "on" : "off"; }
-std::string method_of(const Result& result) { return result.method ? result.method->name : "none"; }
+std::string method_of(const Record& result) { return result.method ? result.method->name : "none"; }
 
 std::string parameter_text(const Parameters::Values& values, const std::string& name) {
   const auto value = values.find(name);
@@ -34,7 +33,7 @@ void require_apart(const Sample& own, const Sample& other) {
 }
 
 /// A shard that was stopped early may have no plan yet.
-void merge_plans(Result& result, const Result& other) {
+void merge_plans(Record& result, const Record& other) {
   if (!is_planned(other) && other.sample.pairs() == 0) return;
   if (!is_planned(result) && result.sample.pairs() == 0) {
     result.request.method = other.request.method;
@@ -59,7 +58,7 @@ void merge_plans(Result& result, const Result& other) {
   }
 }
 
-void merge_lower(std::optional<LowerCurve>& curve, const LowerCurve& other) {
+void merge_lower(std::optional<LowerRuns>& curve, const LowerRuns& other) {
   if (!curve) {
     curve = other;
     return;
@@ -84,7 +83,12 @@ void require_equal(std::string_view what, const std::string& own, const std::str
 void require_same_chain(const Request& request, const ChainSummary& chain,
                         const Request& other_request, const ChainSummary& other_chain) {
   require_equal("the chain", request.chain, other_request.chain);
-  if (chain.hash == other_chain.hash) return;
+  if (chain.hash == other_chain.hash) {
+    if (!chain.tables_hash || !other_chain.tables_hash ||
+        chain.tables_hash == other_chain.tables_hash)
+      return;
+    throw Mismatch("the tables that the rule reads have other contents there");
+  }
   for (const auto& parameter : chain.parameters) {
     require_equal(
         parameter.first == "source" ? "the hash of the chain's header" : dashed(parameter.first),
@@ -94,7 +98,7 @@ void require_same_chain(const Request& request, const ChainSummary& chain,
   throw Mismatch("the graph or the matrix has other contents there");
 }
 
-void require_same_pairs(const Result& own, const Result& other) {
+void require_same_pairs(const Record& own, const Record& other) {
   require_same_chain(own.request, own.chain, other.request, other.chain);
   const Request& request = own.request;
   require_equal("the seed", fmt::to_string(request.seed), fmt::to_string(other.request.seed));
@@ -124,18 +128,17 @@ void require_within(const Result& part, const Result& whole) {
   }
 }
 
-Result without_shard(Result result) {
+Result without_shard(Record result) {
   result.merged_from = std::max(result.merged_from, std::exchange(result.request.shard, {}).count);
-  conclude(result);
-  return result;
+  return conclude(std::move(result));
 }
 
-u64 steps_of(const Result& result) {
+u64 steps_of(const Record& result) {
   return result.sample.total_steps(result.max_steps.value_or(0)) +
          result.request.lag.value_or(0) * result.sample.pairs();
 }
 
-void add_pairs(Result& result, const Sample& sample,
+void add_pairs(Record& result, const Sample& sample,
                const std::function<std::string(u64)>& state_name) {
   result.sample += sample;
   result.performance.steps = steps_of(result);
@@ -146,11 +149,8 @@ void add_pairs(Result& result, const Sample& sample,
   result.meeting_states = std::move(states);
 }
 
-void adopt_evidence(Result& result, const Result& other) {
-  for (Bound& bound : result.bounds) {
-    const auto theirs = std::ranges::find(other.bounds, bound.eps, &Bound::eps);
-    if (!bound.exact && theirs != other.bounds.end()) bound.exact = theirs->exact;
-  }
+void adopt_evidence(Record& result, const Record& other) {
+  result.exact_times.insert(other.exact_times.begin(), other.exact_times.end());
   if (result.exact_curve.empty()) result.exact_curve = other.exact_curve;
   if (result.request.lag && !result.far_pairs) result.far_pairs = other.far_pairs;
   if (result.refutation.empty() && result.method && other.method)

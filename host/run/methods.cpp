@@ -5,13 +5,13 @@
 
 #include <algorithm>
 
-#include "host/input/starts.hpp"
-#include "host/run/hasher.hpp"
+#include "host/chains/starts.hpp"
+#include "kernels/hasher.hpp"
 
 namespace taumix {
 
 std::vector<MethodInfo> wanted_methods(const Request& request) {
-  const ChainType& type = chain_type(request.chain);
+  const ChainType& type = request.chains.at(request.chain);
   const bool has_starts = request.from || request.to || request.lag;
   if (!request.method.empty()) {
     const MethodInfo& method = type.method(request.method);
@@ -35,7 +35,7 @@ std::vector<MethodInfo> wanted_methods(const Request& request) {
 std::string drop_inapplicable(const Chain& chain, std::vector<MethodInfo>& methods) {
   std::vector<std::string> obstacles;
   std::erase_if(methods, [&](const MethodInfo& method) {
-    const std::string obstacle = chain.obstacle(method.name);
+    const std::string obstacle = chain.outlook(method.name).obstacle;
     if (!obstacle.empty()) obstacles.push_back(obstacle);
     return !obstacle.empty();
   });
@@ -50,30 +50,30 @@ u64 hash_of(const Starts& starts) {
   return Hasher().add_array(starts.from).add_array(starts.to).value();
 }
 
-std::optional<Starts> settle_method(const Chain& chain, const MethodInfo& method, Result& result) {
-  result.method = method;
+std::optional<Starts> adopt_method(const StateSpace& states, const MethodInfo& method, Plan& plan) {
+  plan.method = method;
   if (!method.has_starts()) return std::nullopt;
-  const Request& request = result.request;
+  const Request& request = plan.request;
   const bool is_default = !request.from && !request.to;
   Starts starts;
   if (request.lag) {
-    starts.from =
-        is_default ? chain.default_start() : read_state(chain, "--from", request.from.value_or(""));
+    starts.from = is_default ? states.default_start()
+                             : read_state(states, "--from", request.from.value_or(""));
     starts.to = starts.from;
-    result.scope = Scope::OneStart;
-    result.start_name =
-        chain.labels().empty() ? brief_name(starts.from) : state_name(chain, starts.from);
+    plan.scope = Scope::OneStart;
+    plan.start_name =
+        states.labels.empty() ? brief_name(starts.from) : state_name(states, starts.from);
   } else {
-    starts = read_starts(chain, request.from, request.to);
-    const bool is_slowest =
-        method.kind == MethodKind::ExtremalPair && (is_default || starts == read_starts(chain));
-    if (!is_slowest) result.scope = Scope::Pair;
+    starts = read_starts(states, request.from, request.to);
+    const bool is_slowest = method.kind == MethodKind::ExtremalPair &&
+                            (is_default || starts == states.default_starts());
+    if (!is_slowest) plan.scope = Scope::Pair;
   }
 
   // The chain can make its own starts again, so a file need not grow with them.
   constexpr std::size_t longest_listed = 4096;
-  if (!is_default || starts.from.size() <= longest_listed) result.starts = starts;
-  result.starts_hash = hash_of(starts);
+  if (!is_default || starts.from.size() <= longest_listed) plan.starts = starts;
+  plan.starts_hash = hash_of(starts);
   return starts;
 }
 

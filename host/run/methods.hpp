@@ -15,8 +15,8 @@ std::vector<MethodInfo> wanted_methods(const Request& request);
 /// Removes the methods that do not apply, and returns why.
 std::string drop_inapplicable(const Chain& chain, std::vector<MethodInfo>& methods);
 
-/// Sets the method, and with it the scope and what the result says of the starts, which it returns.
-std::optional<Starts> settle_method(const Chain& chain, const MethodInfo& method, Result& result);
+/// Sets the method, and with it the scope and what the plan says of the starts, which it returns.
+std::optional<Starts> adopt_method(const StateSpace& states, const MethodInfo& method, Plan& plan);
 
 u64 hash_of(const Starts& starts);
 

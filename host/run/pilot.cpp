@@ -2,17 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
-#include "host/run/request.hpp"
-#include "kernels/executor.hpp"
-#include "taumix/random/stream.hpp"
+#include "host/sampling/scheduler.hpp"
+#include "host/sampling/task.hpp"
+#include "kernels/hasher.hpp"
 
 namespace taumix {
 namespace {
 
 /// Scouts go first, so that little is spent on a method that never meets.
-constexpr PairRange scouts{0, 4};
-constexpr PairRange followers{4, 32};
+constexpr u64 usual_scouts = 4;
+constexpr u64 most_runs = 32;
 
 /// What one run may cost, in the unit of Outlook::step_cost: about a quarter of a second.
 constexpr double work_per_run = 1.5e8;
@@ -21,75 +22,158 @@ constexpr double work_per_run = 1.5e8;
 constexpr double rapid_mixing_allowance = 24;
 constexpr double progress = 0.9;
 
+/// What a method's runs may cost together, if they set only the cap and if they also pick a method.
+/// Long runs vary little, so few of them will do.
+constexpr double work_for_cap = 1e9;
+constexpr double work_for_choice = 5e9;
+
 constexpr double cap_margin = 1000;
 constexpr double cap_floor = 1e6;
 
 struct Candidate {
   Program program;
-  u64 sure_budget;
-  u64 budget;
-  double unsettled = HUGE_VAL;  // of the last scouts
+  u64 subject;
+  double step_cost;
+  u64 scouts;
+  u64 sure_budget, budget;
+  u64 vain_limit = 0;           // within which no scout has met
+  double unsettled = HUGE_VAL;  // of the scouts at that limit
 };
-
-Candidate make_candidate(const Chain& chain, const MethodInfo& method, const Starts& starts,
-                         std::optional<u64> cap, Memory& memory) {
-  const Outlook outlook = chain.outlook(method.name);
-  const double n = chain.size();
-  // With few cells, steps wait for each other and often touch the witness.
-  const double step_cost = outlook.step_cost + 24 / n;
-  const u64 sure = to_steps(std::max(work_per_run / step_cost, outlook.meets_within));
-  const u64 most = std::max(sure, to_steps(rapid_mixing_allowance * n * std::log(n + 1)));
-  return {chain.program(method.name, starts, memory), cap.value_or(sure), cap.value_or(most)};
-}
 
 /// The pilot stays on the CPU: it has too few pairs for a GPU, and would get the same times there.
 class Trials {
  public:
-  Trials(const Request& request, u64 lag, const Observer& observer, Memory& host)
-      : request_(request), lag_(lag), observer_(observer), host_(host) {}
+  Trials(const Pilot& pilot, u64 lag, double allowance)
+      : pilot_(pilot), lag_(lag), allowance_(allowance) {}
 
-  /// Whether a scout meets within the limit. If they have stalled, it cuts the budget.
+  Candidate candidate_for(const MethodInfo& method, const Starts& starts) {
+    const Chain& chain = pilot_.loaded.chain;
+    const Outlook outlook = chain.outlook(method.name);
+    const double n = chain.size;
+    const double rapid_mixing = n * std::log(n + 1);
+    // With few cells, steps wait for each other and often touch the witness.
+    const double step_cost = outlook.step_cost + 24 / n;
+    const u64 sure = to_steps(std::max(work_per_run / step_cost, outlook.meets_within));
+    const u64 most = std::max(sure, to_steps(rapid_mixing_allowance * rapid_mixing));
+    const bool are_long =
+        chain.has_sweeps && rapid_mixing * rapid_mixing_allowance * step_cost > allowance_;
+    Program program = chain.program(method.name, starts, host_);
+    const u64 subject = Hasher(subject_of(pilot_.loaded.summary, {method.name, {}, starts}))
+                            .add_array(program.draws.cuts)
+                            .value();
+    return {std::move(program),
+            subject,
+            step_cost,
+            are_long ? 2 : usual_scouts,
+            pilot_.cap.value_or(sure),
+            pilot_.cap.value_or(most)};
+  }
+
+  /// Says whether a scout meets within the limit. If they have stalled, it cuts the budget.
   bool scout(Candidate& candidate, u64 limit) {
-    if (!run(candidate, scouts, limit).curve().empty()) return true;
-    const auto unsettled = static_cast<double>(last_tally_.unsettled);
+    const PartialWork::Trial trial = run(candidate, {0, candidate.scouts}, limit);
+    if (!trial.sample.curve().empty()) return true;
+    const auto unsettled = static_cast<double>(trial.unsettled);
     if (unsettled > progress * candidate.unsettled && limit >= candidate.sure_budget) {
       candidate.budget = limit;
     }
     candidate.unsettled = unsettled;
+    candidate.vain_limit = limit;
     return false;
   }
 
-  /// All the pilot's pairs, if the scouts give hope and at least half meet.
+  /// Returns all the pilot's pairs, if the scouts give hope and at least half meet.
   std::optional<Sample> complete(const Candidate& candidate, u64 limit) {
-    Sample sample = run(candidate, scouts, limit);
+    if (limit <= candidate.vain_limit) return std::nullopt;
+    Sample sample = run(candidate, {0, candidate.scouts}, limit).sample;
     if (sample.curve().empty()) return std::nullopt;
-    sample += run(candidate, followers, limit);
+    const auto scouts = static_cast<double>(candidate.scouts);
+    const double work = static_cast<double>(sample.total_steps(limit) + 1) * candidate.step_cost;
+    const double runs = std::clamp<double>(scouts * allowance_ / work, scouts, most_runs);
+    sample += run(candidate, {candidate.scouts, static_cast<u64>(runs)}, limit).sample;
     return 2 * sample.censored() <= sample.pairs() ? std::optional(sample) : std::nullopt;
   }
 
- private:
-  Sample run(const Candidate& candidate, PairRange pairs, u64 limit) {
-    const Job job{derived_key(request_.seed, Purpose::Pilot), limit, lag_};
-    return run_job(candidate.program, host_, job, {pairs.begin, pairs.end},
-                   {.backend = Backend::Cpu, .threads = threads_of(request_)},
-                   [&](const Tally& tally) {
-                     last_tally_ = tally;
-                     if (observer_.progress) observer_.progress({.stage = Stage::Pilot});
-                   });
+  /// Only outcomes are needed to repeat a finished pilot, and only those that took long.
+  void tidy_up() const {
+    constexpr u64 few_steps = 10'000'000;
+    for (const u64 key : keys_) {
+      PartialWork& work = pilot_.checkpoint.at(key);
+      work.runs.clear();
+      const auto& [limit, last] = *work.trials.rbegin();
+      if (last.sample.total_steps(limit) + lag_ < few_steps) pilot_.checkpoint.erase(key);
+    }
   }
 
-  const Request& request_;
+ private:
+  /// Goes on from where the same pairs stopped, under a smaller limit or in another process.
+  PartialWork::Trial run(const Candidate& candidate, PairRange range, u64 limit) {
+    const Job job = meeting_job(derived_key(pilot_.request.seed, Purpose::Pilot), limit, lag_);
+    const u64 key = key_of(Hasher(candidate.subject).add(range.begin).add(range.end).value(), job);
+    keys_.insert(key);
+    PartialWork& work = pilot_.checkpoint[key];
+    const auto [entry, is_new] = work.trials.try_emplace(limit);
+    PartialWork::Trial& trial = entry->second;
+    if (is_new && entry != work.trials.begin())
+      trial.sample = std::prev(entry)->second.sample.without_censored();
+    const PairSet pairs = PairSet(range.begin, range.end) - trial.sample.finished_pairs();
+    if (pairs.empty()) return trial;
+
+    const Program& program = candidate.program;
+    Scheduler scheduler(pairs, work.runs_for(pairs, job), 1, {});
+    Channel channel = scheduler.channel(0);
+    channel.hand_in = [&](const Sample& sample, std::vector<SavedRun> runs) {
+      for (const auto& [run, state, observed] : runs) {
+        const bool is_censored =
+            !(sample.finished_pairs() & PairSet(run.pair, run.pair + 1)).empty();
+        if (is_censored)
+          trial.unsettled += program.count_unsettled(program.encode(state).words.data());
+      }
+      trial.sample += sample;
+      work.update(std::move(runs), sample.without_censored().finished_pairs());
+    };
+    channel.carry_on = [&](const Tally&) {
+      if (pilot_.observer.progress)
+        scheduler.attempt([&] { pilot_.observer.progress({.stage = Stage::Pilot}); });
+      return !scheduler.reason_to_stop();
+    };
+    work_for(channel, program, host_, job,
+             {.threads = threads_of(pilot_.request), .keeps_censored = true});
+    if (const auto reason = scheduler.reason_to_stop()) std::rethrow_exception(reason);
+    return trial;
+  }
+
+  const Pilot& pilot_;
   u64 lag_;
-  const Observer& observer_;
-  Memory& host_;
-  Tally last_tally_;
+  double allowance_;
+  Memory host_;
+  std::set<u64> keys_;
 };
 
-/// The first candidate with a scout that meets, under limits that grow fourfold: one that never
-/// meets must not use up its budget while another would meet at once.
+/// Lists the states that are likely to lie in other wells than `start`.
+std::vector<State> partners_of(const State& start, const StateSpace& states) {
+  std::vector<State> partners;
+  try {
+    if (states.remote) {
+      partners = states.remote(start);
+    } else {
+      partners.push_back(states.far_from(start));
+      partners.push_back(states.default_start());
+      partners.push_back(states.far_from(partners.back()));
+    }
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): a greedy search may find only some
+  }
+  std::ranges::sort(partners);
+  partners.erase(std::ranges::unique(partners).begin(), partners.end());
+  std::erase(partners, start);
+  return partners;
+}
+
+/// Finds the first candidate with a scout that meets, under limits that grow fourfold: one that
+/// never meets must not use up its budget while another would meet at once.
 std::optional<std::size_t> find_leader(Trials& trials, std::span<Candidate> candidates,
                                        const Chain& chain) {
-  u64 limit = std::min(u64{4} * chain.size(), candidates.front().sure_budget);
+  u64 limit = std::min(u64{4} * chain.size, candidates.front().sure_budget);
   const auto largest_budget = [&] {
     return std::ranges::max_element(candidates, {}, &Candidate::budget)->budget;
   };
@@ -107,32 +191,23 @@ std::optional<std::size_t> find_leader(Trials& trials, std::span<Candidate> cand
 
 }  // namespace
 
-u64 to_steps(double steps) {
-  return static_cast<u64>(std::clamp(steps, 1.0, static_cast<double>(max_step_cap)));
-}
-
 u64 cap_for(const PilotTimes& times) {
   return to_steps(std::max(cap_margin * static_cast<double>(times.longest), cap_floor));
 }
 
-FarPairs run_far_pairs(const Chain& chain, const MethodInfo& method, const State& start,
-                       u64 least_limit, std::optional<u64> cap, const Request& request,
-                       const Observer& observer) {
-  std::vector<State> partners = chain.remote_states(start);
-  std::ranges::sort(partners);
-  partners.erase(std::ranges::unique(partners).begin(), partners.end());
-  std::erase(partners, start);
-
-  FarPairs far{.met = !partners.empty() || chain.has_one_state()};
+FarPairs Pilot::run_far_pairs(const MethodInfo& method, const State& start, u64 least_limit) const {
+  const Chain& chain = loaded.chain;
+  const std::vector<State> partners = partners_of(start, chain.states);
+  FarPairs far{.met = !partners.empty() || chain.states.has_one_state};
   for (const State& partner : partners) {
-    Memory host;
-    Candidate candidate = make_candidate(chain, method, {start, partner}, cap, host);
+    Trials trials(*this, 0, HUGE_VAL);
+    Candidate candidate = trials.candidate_for(method, {start, partner});
     candidate.sure_budget = std::max(candidate.sure_budget, least_limit);
     candidate.budget = std::max(candidate.budget, least_limit);
-    Trials trials(request, 0, observer, host);
     const auto sample = find_leader(trials, {&candidate, 1}, chain)
                             ? trials.complete(candidate, candidate.budget)
                             : std::nullopt;
+    trials.tidy_up();
     if (!sample || sample->censored() > 0) return {.limit = candidate.budget};
     far = {
         candidate.budget, true,
@@ -142,24 +217,21 @@ FarPairs run_far_pairs(const Chain& chain, const MethodInfo& method, const State
   return far;
 }
 
-PilotReport run_pilot(const Chain& chain, std::span<const MethodInfo> methods, const Starts& starts,
-                      std::optional<u64> cap, const Request& request, const Observer& observer) {
-  Memory host;
+PilotReport Pilot::compare(std::span<const MethodInfo> methods, const Starts& starts) const {
+  Trials trials(*this, request.lag.value_or(0),
+                methods.size() > 1 ? work_for_choice : work_for_cap);
   std::vector<Candidate> candidates;
-  for (const MethodInfo& method : methods) {
-    candidates.push_back(make_candidate(chain, method, starts, cap, host));
-  }
-  Trials trials(request, request.lag.value_or(0), observer, host);
-  const auto leader = find_leader(trials, candidates, chain);
+  for (const MethodInfo& method : methods)
+    candidates.push_back(trials.candidate_for(method, starts));
+  const auto leader = find_leader(trials, candidates, loaded.chain);
 
   PilotReport report{.method = methods[leader.value_or(0)].name, .times = {}, .attempts = {}};
   for (std::size_t i = 0; i < methods.size(); ++i) {
     report.attempts.push_back({methods[i].name, candidates[i].budget});
   }
-  if (!leader) return report;
 
   // The leader goes first, so that the others need only be followed for as long as they could win.
-  for (std::size_t turn = 0; turn < candidates.size(); ++turn) {
+  for (std::size_t turn = 0; leader && turn < candidates.size(); ++turn) {
     const std::size_t i = (*leader + turn) % candidates.size();
     const u64 limit =
         std::min(candidates[i].budget, report.times ? 2 * report.times->longest + 1 : max_step_cap);
@@ -173,6 +245,7 @@ PilotReport run_pilot(const Chain& chain, std::span<const MethodInfo> methods, c
     report.method = methods[i].name;
     report.times = {mean, sample->curve().back().time};
   }
+  trials.tidy_up();
   return report;
 }
 

@@ -4,27 +4,27 @@
 
 #include <optional>
 #include <span>
-#include <vector>
 
-#include "taumix/chain.hpp"
+#include "host/request/loading.hpp"
+#include "host/sampling/checkpoint.hpp"
 #include "taumix/estimate.hpp"
 
 namespace taumix {
 
-/// So generous that a chain which meets is not censored.
+/// The cap is so generous that a chain which meets is not censored.
 u64 cap_for(const PilotTimes& times);
 
 /// A cap, if given, replaces the budgets.
-PilotReport run_pilot(const Chain& chain, std::span<const MethodInfo> methods, const Starts& starts,
-                      std::optional<u64> cap, const Request& request, const Observer& observer);
+struct Pilot {
+  const LoadedChain& loaded;
+  const Request& request;
+  const Observer& observer;
+  Checkpoint& checkpoint;
+  std::optional<u64> cap;
 
-/// Runs a pair method from `start` against each remote state, for `least_limit` steps at least. A
-/// cap, if given, replaces that and the budget.
-FarPairs run_far_pairs(const Chain& chain, const MethodInfo& method, const State& start,
-                       u64 least_limit, std::optional<u64> cap, const Request& request,
-                       const Observer& observer);
-
-/// Rounds down into the range of a cap.
-u64 to_steps(double steps);
+  PilotReport compare(std::span<const MethodInfo> methods, const Starts& starts) const;
+  /// Runs a pair method from `start` against each remote state, for `least_limit` steps at least.
+  FarPairs run_far_pairs(const MethodInfo& method, const State& start, u64 least_limit) const;
+};
 
 }  // namespace taumix

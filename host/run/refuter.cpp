@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "host/output/numbers.hpp"
+#include "host/base/numbers.hpp"
 #include "taumix/check.hpp"
-#include "taumix/stop.hpp"
+#include "taumix/detail/stop.hpp"
 
 namespace taumix {
 namespace {
@@ -40,13 +40,13 @@ Refutation in_words(const CheckResult& checked, const ChainSummary& instance) {
 
 std::optional<Refutation> Refuter::test_instance(const LoadedChain& loaded,
                                                  const MethodInfo& method) {
-  const std::pair key(loaded.summary.hash, method.name);
+  const std::pair key(loaded.summary.hash ^ loaded.chain.tables_hash, method.name);
   if (const auto known = known_.find(key); known != known_.end()) return known->second;
   Request one_thread;
   one_thread.execution.threads = 1;
   try {
     return known_[key] =
-               in_words(check(*loaded.chain, {&method, 1}, one_thread, Metric::Hamming, quick),
+               in_words(check(loaded.chain, {&method, 1}, one_thread, Metric::Hamming, quick),
                         loaded.summary);
   } catch (const TooLarge&) {
     return known_[key] = std::nullopt;
@@ -59,7 +59,7 @@ Refutation Refuter::test(const LoadedChain& loaded, const MethodInfo& method,
   if (const auto verdict = test_instance(loaded, method)) return *verdict;
 
   Request on_same_graph = request;
-  on_same_graph.graph = loaded.graph;
+  on_same_graph.graph = loaded.chain.graph;
   for (u32 ceiling = smallest_ceiling; ceiling <= largest_ceiling; ++ceiling) {
     try {
       const auto verdict =

@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "host/run/request.hpp"
+#include "host/request/loading.hpp"
 
 namespace taumix {
 

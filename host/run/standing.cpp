@@ -3,33 +3,33 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "host/output/names.hpp"
-#include "host/output/numbers.hpp"
-#include "host/run/request.hpp"
+#include "host/base/names.hpp"
+#include "host/base/numbers.hpp"
+#include "host/request/loading.hpp"
 
 namespace taumix {
 namespace {
 
 /// Those of the shard's pairs, or of its runs for a lower bound, that are not over.
-PairSet missing_from(const Shard& shard, const Result& result) {
-  if (!result.defect.empty()) return {};
-  PairSet wanted = pairs_of(shard, result.request.pairs);
-  if (!is_planned(result) || (result.request.lower && !result.lower)) return wanted;
+PairSet missing_from(const Shard& shard, const Record& record) {
+  if (!record.defect.empty()) return {};
+  PairSet wanted = pairs_of(shard, record.request.pairs);
+  if (!is_planned(record) || (record.request.lower && !record.lower)) return wanted;
 
-  PairSet missing = result.max_steps ? wanted - result.sample.finished_pairs() : PairSet();
-  if (result.lower) {
-    for (const Sample& runs : result.lower->ensembles) {
+  PairSet missing = record.max_steps ? wanted - record.sample.finished_pairs() : PairSet();
+  if (record.lower) {
+    for (const Sample& runs : record.lower->ensembles) {
       missing = missing | (wanted - runs.finished_pairs());
     }
   }
   return missing;
 }
 
-std::string missing_shards(const Result& result) {
+std::string missing_shards(const Record& record) {
   constexpr std::size_t shown = 20;
   std::vector<std::string> names;
-  for (Shard shard{0, result.merged_from}; shard.index < shard.count; ++shard.index) {
-    if (missing_from(shard, result).empty()) continue;
+  for (Shard shard{0, record.merged_from}; shard.index < shard.count; ++shard.index) {
+    if (missing_from(shard, record).empty()) continue;
     names.push_back(names.size() == shown ? "more" : name_of(shard));
     if (names.size() > shown) break;
   }
@@ -41,14 +41,14 @@ std::string missing_shards(const Result& result) {
 
 }  // namespace
 
-bool is_planned(const Result& result) {
-  return !result.defect.empty() || !result.obstacle.empty() || result.pilot ||
-         (result.max_steps && explicit_cap(result.request, result.chain));
+bool is_planned(const Record& record) {
+  return !record.defect.empty() || !record.obstacle.empty() || record.pilot ||
+         (record.max_steps && explicit_cap(record.request, record.chain));
 }
 
-Standing standing_of(const Result& result) {
-  if (missing_from({}, result).empty()) return Standing::Finished;
-  const bool has_own = is_planned(result) && missing_from(result.request.shard, result).empty();
+Standing standing_of(const Record& record) {
+  if (missing_from({}, record).empty()) return Standing::Finished;
+  const bool has_own = is_planned(record) && missing_from(record.request.shard, record).empty();
   return has_own ? Standing::ShardFinished : Standing::Unfinished;
 }
 

@@ -8,10 +8,10 @@
 namespace taumix {
 
 /// Whether the method and the cap have been settled, or found not to exist.
-bool is_planned(const Result& result);
+bool is_planned(const Record& record);
 
 /// By the runs alone; a lower bound's tests may yet ask for longer ones.
-Standing standing_of(const Result& result);
+Standing standing_of(const Record& record);
 
 /// In words, for an experiment that is not finished.
 std::string what_is_missing(const Result& result);

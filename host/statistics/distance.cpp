@@ -2,7 +2,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "taumix/statistics.hpp"
+#include "taumix/detail/statistics.hpp"
 
 namespace taumix {
 namespace {

@@ -1,4 +1,4 @@
-#include "taumix/fit.hpp"
+#include "taumix/detail/fit.hpp"
 
 #include <algorithm>
 #include <array>

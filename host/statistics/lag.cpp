@@ -4,7 +4,7 @@
 #include <cmath>
 #include <ranges>
 
-#include "taumix/statistics.hpp"
+#include "taumix/detail/statistics.hpp"
 
 namespace taumix {
 namespace {

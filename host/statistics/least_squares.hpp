@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "taumix/fit.hpp"
+#include "taumix/detail/fit.hpp"
 
 namespace taumix {
 

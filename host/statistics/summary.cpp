@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "taumix/statistics.hpp"
+#include "taumix/detail/statistics.hpp"
 
 namespace taumix {
 

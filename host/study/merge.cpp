@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "host/output/numbers.hpp"
+#include "host/base/numbers.hpp"
 #include "host/run/merge.hpp"
 
 namespace taumix {

@@ -1,11 +1,9 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <utility>
 
-#include "host/output/text_parts.hpp"
-#include "host/run/answers.hpp"
-#include "host/run/request.hpp"
+#include "host/base/names.hpp"
+#include "host/request/loading.hpp"
 #include "taumix/output.hpp"
 
 namespace taumix {
@@ -16,12 +14,7 @@ void reassess_run(Result& result, const Options& options) {
   const Request wanted = to_request(result.request.chain, options);
   if (options.contains("eps")) result.request.eps = wanted.eps;
   if (options.contains("confidence")) result.request.confidence = wanted.confidence;
-  const std::vector<Bound> earlier = std::exchange(result.bounds, {});
-  for (const double eps : eps_of(result.request)) {
-    const auto same = std::ranges::find(earlier, eps, &Bound::eps);
-    result.bounds.emplace_back(same == earlier.end() ? Bound{} : *same).eps = eps;
-  }
-  conclude(result);
+  result = conclude(std::move(result));
 }
 
 }  // namespace

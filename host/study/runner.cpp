@@ -7,11 +7,11 @@
 #include <map>
 #include <set>
 
-#include "host/input/text.hpp"
-#include "host/output/numbers.hpp"
-#include "host/run/hasher.hpp"
+#include "host/base/numbers.hpp"
+#include "host/base/text.hpp"
 #include "host/study/merge.hpp"
 #include "host/study/sweep.hpp"
+#include "kernels/hasher.hpp"
 
 namespace taumix {
 namespace {
@@ -34,7 +34,7 @@ Study lay_out(const StudyRequest& request) {
   if (is_method_variable(request, sweeps[0].name)) std::ranges::reverse(sweeps);
   if (sweeps.size() == 1) sweeps.push_back({"", {""}});
 
-  parse_integer("--graphs", fmt::to_string(request.graphs), 1, max_study_runs);
+  if (request.graphs == 0) throw bad_integer("--graphs", "0", 1, max_study_runs);
   const u64 runs = sweeps[0].values.size() * sweeps[1].values.size() * request.graphs;
   if (runs > max_study_runs) {
     throw InputError(fmt::format("a study may have at most {} runs, and this one has {}",
@@ -101,8 +101,9 @@ StudyRequest to_study_request(std::string chain, Options options, std::vector<st
   return {std::move(chain), std::move(options), std::move(over), static_cast<u32>(graphs)};
 }
 
-StudyRunner::StudyRunner(const StudyRequest& request, const Study* saved)
-    : study_(lay_out(request)) {
+StudyRunner::StudyRunner(const StudyRequest& request, const Study* saved, Workspace& workspace)
+    : study_(lay_out(request)), workspace_(workspace) {
+  workspace.extras = Workspace::Extras::IfUnproved;
   if (saved != nullptr) require_places_for(*saved, study_);
   for (Curve& curve : study_.curves) outline(curve, saved);
 }
@@ -132,15 +133,14 @@ Experiment StudyRunner::prepare(const Curve& curve, const Point& point, u32 grap
   Options options = with_value(study_.request.options, study_.variable, point.value);
   if (!curve.value.empty()) options = with_value(options, study_.curve_variable, curve.value);
   const u64 graph_seed = choose_graph(options, graph, study_.request.graphs);
-  Request request = to_request(study_.request.chain, options);
+  Request request = to_request(study_.request.chain, options, study_.request.chains);
   request.graph = study_.request.graph;
   request.matrix = study_.request.matrix;
   request.execution.cluster = study_.request.cluster;
 
   LoadedChain loaded = load_chain(request);
-  request.exact_if_cheap = is_unproved(request);
   request.seed = seed_of_point(request.seed, loaded.summary, graph_seed);
-  return {std::move(loaded), request, refuter_};
+  return {std::move(loaded), request, workspace_};
 }
 
 /// Of the methods that suit the most points, the pilot's choice at the smallest point where it has
@@ -148,7 +148,8 @@ Experiment StudyRunner::prepare(const Curve& curve, const Point& point, u32 grap
 /// larger sizes seldom do.
 std::string StudyRunner::best_method(const Curve& curve, const Observer& observer) const {
   const auto& all = candidates_[&curve - study_.curves.data()];
-  const std::vector<std::string> finalists = most_suited(chain_type(study_.request.chain), all);
+  const std::vector<std::string> finalists =
+      most_suited(study_.request.chains.at(study_.request.chain), all);
   if (finalists.size() <= 1) return finalists.empty() ? "" : finalists.front();
 
   const auto winner_at = [&](const Point* point, bool capped,
@@ -242,7 +243,8 @@ void StudyRunner::run(const Observer& observer, const PointListener& listener) {
 }
 
 Study scale(const StudyRequest& request, const Observer& observer, const PointListener& listener) {
-  StudyRunner runner(request, nullptr);
+  Workspace workspace;
+  StudyRunner runner(request, nullptr, workspace);
   runner.run(observer, listener);
   return runner.result();
 }

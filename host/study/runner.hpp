@@ -13,7 +13,7 @@ class StudyRunner {
  public:
   /// Checks every point, and takes over the work of a saved study if there is one. Throws
   /// InputError, or Mismatch if any of that work would be lost.
-  StudyRunner(const StudyRequest& request, const Study* saved);
+  StudyRunner(const StudyRequest& request, const Study* saved, Workspace& workspace);
 
   /// With the run in hand as it now stands.
   const Study& result();
@@ -29,7 +29,7 @@ class StudyRunner {
 
   Study study_;
   std::vector<std::vector<std::vector<MethodInfo>>> candidates_;  // by curve and by point
-  mutable Refuter refuter_;
+  Workspace& workspace_;
   std::optional<Experiment> in_hand_;
   Result* place_of_in_hand_ = nullptr;
 };

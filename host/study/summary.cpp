@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/input/text.hpp"
-#include "host/output/numbers.hpp"
+#include "host/base/numbers.hpp"
+#include "host/base/text.hpp"
 #include "taumix/study.hpp"
 
 namespace taumix {

@@ -8,8 +8,8 @@
 #include <set>
 #include <utility>
 
-#include "host/input/text.hpp"
-#include "host/output/numbers.hpp"
+#include "host/base/numbers.hpp"
+#include "host/base/text.hpp"
 #include "taumix/study.hpp"
 
 namespace taumix {

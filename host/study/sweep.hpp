@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "taumix/parameters.hpp"
+#include "taumix/detail/parameters.hpp"
 
 namespace taumix {
 

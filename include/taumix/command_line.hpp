@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "taumix/chain.hpp"
+#include "taumix/detail/chain.hpp"
 
 namespace taumix {
 

@@ -2,14 +2,15 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "taumix/random/stream.hpp"
+#include "taumix/detail/sample.hpp"
+#include "taumix/detail/statistics.hpp"
 #include "taumix/request.hpp"
-#include "taumix/sample.hpp"
-#include "taumix/statistics.hpp"
+#include "taumix/rule/stream.hpp"
 
 namespace taumix {
 
@@ -31,15 +32,18 @@ struct Bound {
   std::vector<ProvedBound> theorems;   // on τ(ε), the best first
 };
 
-/// Runs of single copies, and how far from π they prove the chain to be.
-struct LowerCurve {
+/// Runs of single copies, for a lower bound.
+struct LowerRuns {
   std::string statistic;
   u32 bins = 0;
   std::vector<double> law;        // of the bins under π; empty where two starts are compared
   u64 horizon = 0;                // the last time that may be tested
   u64 limit = 0;                  // how far the runs have gone
   std::vector<Sample> ensembles;  // one for each start
+};
 
+/// How far from π those runs prove the chain to be.
+struct LowerCurve {
   std::vector<u64> times;  // up to the first test that failed
   std::vector<double> distances;
   bool reached_horizon = false;  // so that more steps could raise a bound
@@ -100,36 +104,53 @@ struct Suggestion {
 /// Only a finished experiment has sampled bounds: the runs that end first are the fast ones.
 enum class Standing : u8 { Unfinished, ShardFinished, Finished };
 
-struct Result {
+/// What is settled before any pair runs.
+struct Plan {
   Request request;
   ChainSummary chain;
-  std::string defect;    // why the chain cannot converge; else empty
-  std::string obstacle;  // why no method applies; else empty
+  std::string defect;                                   // why the chain cannot converge; else empty
+  std::string obstacle;                                 // why no method applies; else empty
+  std::map<double, std::vector<ProvedBound>> theorems;  // by ε, the best first
   std::optional<PilotReport> pilot;
   std::optional<MethodInfo> method;  // empty if none was chosen
+  std::string refutation;            // how `check` refutes a declared method; else empty
   Scope scope = Scope::AllStarts;
   std::optional<Starts> starts;  // left out where they are the chain's own, and long
   std::optional<u64> starts_hash;
   std::string start_name;  // with a lag
   std::optional<u64> max_steps;
   u32 stream = stream_version;
+};
+
+/// What was run and solved.
+struct Data {
   std::optional<u64> input_hash;  // of the chain, the start and the thresholds
   u32 input_hash_version = 2;     // hashes of different versions cannot be compared
   Sample sample;                  // of no pairs if nothing was run
-  std::optional<LowerCurve> lower;
-  std::optional<FarPairs> far_pairs;
-  std::vector<ExactDistance> exact_curve;  // where it is cheap, to test what is not proved
-  std::string refutation;                  // how `check` refutes a declared method; else empty
   std::vector<MeetingState> meeting_states;
+  std::optional<LowerRuns> lower;
+  std::optional<FarPairs> far_pairs;
+  std::map<double, u64> exact_times;       // by ε, where they are cheap
+  std::vector<ExactDistance> exact_curve;  // likewise, to test what is not proved
   u32 merged_from = 1;  // into how many shards the pairs were split, if this is a merger
   Performance performance;
+};
 
+/// All that a result file needs to hold.
+struct Record : Plan, Data {};
+
+/// A record, and what `conclude` makes of it.
+struct Result : Record {
   Standing standing = Standing::Unfinished;
   std::vector<Bound> bounds;
+  LowerCurve lower_curve;
   bool is_refuted = false;  // so that no ε has an answer, whether or not it was asked for
   std::string shortfall;    // why some ε has no answer; empty if all have one
   std::vector<Suggestion> suggestions;
 };
+
+/// Depends on the record alone, so it serves runs, mergers and files alike.
+Result conclude(Record record);
 
 enum class Stage : u8 { Pilot, Pairs, Lower };
 
@@ -137,7 +158,7 @@ struct Progress {
   Stage stage = Stage::Pairs;
   u64 finished = 0, pairs = 0;
   double fraction = 0;  // of the expected work
-  std::string point{};  // NOLINT(readability-redundant-member-init): of a study, as "n=16"
+  std::string point;    // of a study, as "n=16"
 };
 
 /// Either may throw to stop the run.

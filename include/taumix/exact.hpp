@@ -22,10 +22,10 @@ inline constexpr u64 never = ~u64{0};
 
 struct ExactBound {
   double eps = 0;
-  std::optional<u64> time{};  // NOLINT(readability-redundant-member-init): τ(ε)
-  bool approximate = false;   // within a relative 10^-4, and not to the step
-  u32 slowest_start = 0;      // an index of `states`
-  u64 at_least = 0;           // what τ(ε) is known to reach, even where there is no answer
+  std::optional<u64> time;   // τ(ε)
+  bool approximate = false;  // within a relative 10^-4, and not to the step
+  u32 slowest_start = 0;     // an index of `states`
+  u64 at_least = 0;          // what τ(ε) is known to reach, even where there is no answer
 };
 
 struct ExactPoint {

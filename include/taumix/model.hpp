@@ -8,10 +8,10 @@
 #include <tuple>
 #include <utility>
 
-#include "kernels/compile_probe.hpp"
-#include "taumix/adjacency.hpp"
-#include "taumix/identity.hpp"
-#include "taumix/model_chain.hpp"
+#include "taumix/detail/error.hpp"
+#include "taumix/detail/own_chain.hpp"
+#include "taumix/detail/probe.hpp"
+#include "taumix/detail/views.hpp"
 
 namespace taumix {
 
@@ -74,13 +74,26 @@ template <class R>
 concept HasCell =
     std::unsigned_integral<typename R::Cell> && sizeof(typename R::Cell) <= sizeof(u32);
 template <class R>
-concept HasDraws = requires(const R rule) {
-  { rule.draws() } -> std::same_as<Draws>;
-};
+concept HasDraws = requires(const R rule) { to_draws(rule.draws()); };
 template <class M>
 concept HasStart = requires(const M method) {
   { method.start() } -> std::same_as<std::vector<typename M::Cell>>;
 };
+
+template <class M>
+concept HasTheorems = requires(const M model) { model.theorems(0.5); };
+template <class M>
+concept HasAmend = requires(const M model, Chain& chain) { model.amend(chain); };
+
+/// An optional member that is misspelt, or not const, would otherwise be passed over in silence.
+template <class M>
+concept MissesTheorems =
+    !HasTheorems<M> && (requires { &M::theorems; } || requires { &M::theorem; });
+template <class M>
+concept MissesAmend = !HasAmend<M> && requires { &M::amend; };
+template <class R>
+concept MissesNeighborhoods = !requires(const R rule) { rule.neighborhoods(); } &&
+    (requires { &R::neighborhoods; } || requires { &R::neighborhood; } || requires { &R::neighbourhoods; });
 
 // Each check reports only the first thing that is missing, and what depends on it is not compiled.
 #define TAUMIX_DEMAND(condition, message) \
@@ -99,6 +112,7 @@ consteval bool check_rule() {
                 "update(Move, const auto& cells, auto more) const`")
   TAUMIX_DEMAND(std::is_trivially_copyable_v<R>,
                 "a rule is copied to the GPU, so put its arrays in Memory and hold pointers")
+  TAUMIX_DEMAND(!MissesNeighborhoods<R>, "the optional member is `neighborhoods() const`")
   return true;
 }
 
@@ -107,6 +121,7 @@ consteval bool check_method() {
   using M = D::Type;
   TAUMIX_DEMAND(Method<M>,
                 "a method needs a rule's members, and `TAUMIX_HD static bool settled(Cell)`")
+  TAUMIX_DEMAND(!MissesNeighborhoods<M>, "the optional member is `neighborhoods() const`")
   TAUMIX_DEMAND(
       requires(R rule) { M{rule}; },
       "a method's only member, or its constructor's argument, must be the rule")
@@ -135,60 +150,69 @@ consteval bool check_model() {
   TAUMIX_DEMAND(HasStarts<M>, "a model needs `Starts starts() const`")
   TAUMIX_DEMAND(HasIsState<M>, "a model needs `bool is_state(const State&) const`")
   TAUMIX_DEMAND(HasRule<M>, "a model needs `rule(Memory&) const`, which returns its rule")
+  TAUMIX_DEMAND(!MissesTheorems<M>, "the optional member is `theorems(double eps) const`")
+  TAUMIX_DEMAND(!MissesAmend<M>, "the optional member is `amend(Chain&) const`")
   if constexpr (check_rule<RuleOf<M>>()) return check_methods<RuleOf<M>>(M::methods);
   return false;
 }
 // NOLINTEND(readability-inconsistent-ifelse-braces)
 #undef TAUMIX_DEMAND
 
+/// Gives a user's model the form of a built-in one.
 template <class M>
-class Description final : public ModelChain {
- public:
+struct Adapter {
   using Cell = RuleOf<M>::Cell;
+  template <std::size_t Row>
+  using DeclaredAt = std::remove_const_t<std::tuple_element_t<Row, decltype(M::methods)>>;
+  static constexpr auto rows = std::make_index_sequence<std::tuple_size_v<decltype(M::methods)>>();
 
-  explicit Description(Parameters& parameters) : model_(parameters) {
-    settle(M::name, parameters, model_.starts(), sizeof(Cell));
+  M model;
+
+  explicit Adapter(Parameters& parameters) : model(parameters) {}
+
+  Chain describe(Parameters& parameters) const {
+    const Starts starts = model.starts();
+    Chain chain = outline_own_chain(
+        M::name, parameters, starts, sizeof(Cell),
+        [this](const State& state) { return model.is_state(state); },
+        [this](Memory& memory) {
+          return compile_for_enumeration(model.rule(memory), plain_layout<Cell>());
+        });
+    chain.probe = [this](const std::optional<Starts>& given, Memory& memory) {
+      return agreement_probe(model.rule(memory), plain_layout<Cell>(),
+                             given ? *given : model.starts(), memory);
+    };
+    if constexpr (HasTheorems<M>)
+      chain.theorems = [this](double eps) { return model.theorems(eps); };
+
     Memory host;
-    vet("the rule", one_copy(starts().from, host), SingleSite<RuleOf<M>>);
-    const auto vet_method = [&]<class D>(const D& declared) {
-      vet(declared.name, program(declared.name, {}, host), SingleSite<typename D::Type>);
-    };
-    std::apply([&](const auto&... declared) { (vet_method(declared), ...); }, M::methods);
+    vet("the rule", chain.one_copy(host), starts, SingleSite<RuleOf<M>>);
+    chain.tables_hash = host.hash();
+    [&]<std::size_t... Row>(std::index_sequence<Row...>) {
+      (vet(std::get<Row>(M::methods).name, build<Row>(host), starts,
+           SingleSite<typename DeclaredAt<Row>::Type>),
+       ...);
+    }(rows);
+    if constexpr (HasAmend<M>) model.amend(chain);
+    return chain;
   }
 
-  std::vector<Theorem> theorems(double eps) const override {
-    if constexpr (requires { model_.theorems(eps); }) return model_.theorems(eps);
-    return {};
+  template <std::size_t Row>
+  Program build(Memory& memory) const {
+    const typename DeclaredAt<Row>::Type method{model.rule(memory)};
+    if constexpr (DeclaredAt<Row>::kind == MethodKind::BoundingChain) {
+      return compile_process(method, method.start());
+    } else {
+      return compile_pair(method, plain_layout<Cell>());
+    }
   }
 
-  Program program(std::string_view name, const Starts& given, Memory& memory) const override {
-    const Starts& pair = given.from.empty() ? starts() : given;
-    Program program;
-    const auto compile_if_named = [&]<class D>(const D& declared) {
-      if (name != declared.name) return;
-      const typename D::Type method{model_.rule(memory)};
-      if constexpr (D::kind == MethodKind::BoundingChain) {
-        program = compile(method, method.start());
-      } else {
-        program = compile(method, side_by_side<Cell>(pair.from, pair.to));
-      }
-    };
-    std::apply([&](const auto&... declared) { (compile_if_named(declared), ...); }, M::methods);
-    return program;
+  template <std::size_t... Row>
+  static std::vector<MethodRow<Adapter>> table(std::index_sequence<Row...> /*rows*/) {
+    return {{{std::get<Row>(M::methods).name, DeclaredAt<Row>::kind,
+              std::get<Row>(M::methods).summary, true},
+             &Adapter::build<Row>}...};
   }
-
-  Program one_copy(const State& start, Memory& memory) const override {
-    return compile_for_enumeration(model_.rule(memory), narrowed<Cell>(start));
-  }
-
-  Probe probe(const std::optional<Starts>& given, Memory& memory) const override {
-    return agreement_probe(*this, model_.rule(memory), given, memory);
-  }
-
- private:
-  bool is_state(const State& state) const override { return model_.is_state(state); }
-
-  M model_;
 };
 
 }  // namespace model
@@ -197,20 +221,15 @@ class Description final : public ModelChain {
 /// its own.
 template <class M>
 ChainType describe(std::string_view source) {
-  ChainType type{};
   if constexpr (model::check_model<M>()) {
-    type = {M::name,    M::summary,
-            M::example, {M::options.begin(), M::options.end()},
-            {},         create_chain<model::Description<M>>,
-            source};
-    std::apply(
-        [&](const auto&... each) {
-          type.methods = {{each.name, each.kind, each.summary, true}...};
-        },
-        M::methods);
+    using Adapter = model::Adapter<M>;
+    ChainType type = chain_type(
+        {M::name, M::summary, M::example, {M::options.begin(), M::options.end()}, {}, {}, source},
+        Adapter::table(Adapter::rows));
     std::ranges::stable_partition(type.methods, &MethodInfo::is_certificate);
+    return type;
   }
-  return type;
+  return {};
 }
 
 }  // namespace taumix

@@ -36,7 +36,7 @@ std::string to_json(const ExactResult& result);
 std::string to_json(const CheckResult& result);
 
 /// Throws InputError, also for a file that was cut short or edited.
-Document load(const std::string& path);
+Document load(const std::string& path, const Registry& chains = {});
 Document from_json(const std::string& text);
 
 /// A run or a study for other --eps and --confidence, as typed. Theorems and exact values need the

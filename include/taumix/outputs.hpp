@@ -18,7 +18,9 @@ struct OutputPaths {
   bool wants_any_page = false;  // even one that only says why there is no curve
 };
 
+class CheckpointFile;
 class OutputFile;
+struct Workspace;
 
 /// Each command throws InputError at once if `out` holds something that it would not continue.
 /// `run` and `scale` save every few seconds, and before they pass on an exception, the observer's
@@ -33,7 +35,7 @@ class Outputs {
               const PointListener& listener = {}) const;
   ExactResult exact(const Request& request) const;
   CheckResult check(const Request& request, Metric metric = Metric::Hamming) const;
-  Document merge(std::span<const std::string> paths) const;
+  Document merge(std::span<const std::string> paths, const Registry& chains = {}) const;
 
   /// For a result that none of these commands made: throws InputError if it would replace other
   /// work.
@@ -48,10 +50,11 @@ class Outputs {
   void prepare_for(const Request& request) const;
   template <class Kind>
   auto with_saved(const auto& use) const;
-  auto keep_saving(auto& work, std::size_t saved_answers, const Observer& observer,
-                   const auto& run) const;
+  auto keep_saving(auto& work, Workspace& workspace, std::size_t saved_answers,
+                   const Observer& observer, const auto& run) const;
 
   std::shared_ptr<const OutputFile> out_, csv_, plot_;
+  mutable std::shared_ptr<const CheckpointFile> checkpoint_;  // once `run` or `scale` has begun
   bool force_, wants_any_page_;
 };
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "taumix/chain.hpp"
-#include "taumix/error.hpp"
-#include "taumix/execution.hpp"
+#include "taumix/detail/chain.hpp"
+#include "taumix/detail/error.hpp"
+#include "taumix/detail/execution.hpp"
 
 namespace taumix {
 
@@ -40,13 +40,13 @@ struct Request {
   bool lower = false;
   std::optional<u64> lag;
   bool meeting_states = false;
-  bool exact_if_cheap = true;  // and to look for a lag to suggest
   Shard shard;
   Execution execution;
+  Registry chains;  // which `chain` names one of
 };
 
 /// From the options of `run` and of the chain, as typed. Throws InputError.
-Request to_request(std::string chain, Options options);
+Request to_request(std::string chain, Options options, Registry chains = {});
 /// The reverse, with whatever is at its default left out.
 Options to_options(const Request& request);
 
@@ -63,7 +63,11 @@ struct ChainSummary {
   Parameters::Values parameters;
   std::optional<GraphSummary> graph;
   std::vector<Remark> remarks;
-  u64 hash = 0;  // of the parameters, with a file's contents in place of its name
+  u64 hash = 0;                    // of the parameters, with a file's contents in place of its name
+  std::optional<u64> tables_hash;  // of what a user's rule reads
+
+  /// Only the chains of users have a source, and taumix has no proof of what they claim.
+  bool is_declared() const { return parameters.contains("source"); }
 };
 
 }  // namespace taumix

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "taumix/detail/fit.hpp"
 #include "taumix/estimate.hpp"
-#include "taumix/fit.hpp"
 
 namespace taumix {
 
@@ -19,10 +19,9 @@ struct StudyRequest {
   std::vector<std::string> over;  // such as "n=16..1024:x2"; a second gives a curve for each value
   u32 graphs = 1;                 // of a random family, for each point
   Cluster* cluster = nullptr;
-  // NOLINTBEGIN(readability-redundant-member-init): lets callers omit them
-  std::shared_ptr<const Graph> graph{};  // as in a Request
-  std::shared_ptr<const RawMatrix> matrix{};
-  // NOLINTEND(readability-redundant-member-init)
+  std::shared_ptr<const Graph> graph;  // these three are as in a Request
+  std::shared_ptr<const RawMatrix> matrix;
+  Registry chains;
 };
 
 /// From the options of `scale` and of the chain, as typed. Throws InputError.

@@ -10,9 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/cpu/apply.hpp"
-#include "kernels/cpu/moves.hpp"
 #include "kernels/pair_queue.hpp"
+#include "kernels/random_scan.hpp"
 
 namespace taumix {
 
@@ -29,7 +28,7 @@ constexpr std::size_t separation = 4096;
 
 /// An array with that much room on both sides.
 template <class T>
-class Secluded {
+class IsolatedArray {
  public:
   void resize(std::size_t size) { storage_.resize(size + 2 * margin); }
   T* data() { return storage_.data() + margin; }
@@ -40,9 +39,11 @@ class Secluded {
 };
 
 struct alignas(separation) Worker {
-  Secluded<u64> state;
+  IsolatedArray<u64> state;
   Slot slot{};
   Moves moves;
+  Position drawn_from{};  // the first of the moves
+  u32 drawn = 0;
   bool busy = false;
   PairRange claimed;  // tickets that are not yet started
   Tally tally;
@@ -50,8 +51,9 @@ struct alignas(separation) Worker {
   std::unordered_map<u64, u64> count_at_time;
   u64 censored_count = 0;
   std::vector<PairRange> censored;  // since the last collection, and only while they are listed
-  Secluded<u32> observed;           // by the pair in flight; counted once it is over
+  IsolatedArray<u32> observed;      // by the pair in flight; counted once it is over
   std::vector<u64> observations;
+  std::vector<SavedRun> kept;  // censored, if the tuning asks for them
 
   bool lists_censored() const {
     return taumix::lists_censored(tally.finished - censored_count, censored_count);
@@ -60,21 +62,23 @@ struct alignas(separation) Worker {
 
 class ThreadExecutor final : public Executor {
  public:
-  ThreadExecutor(const Program& program, const Job& job, u64 pairs, const Execution& execution,
+  ThreadExecutor(const Program& program, const Job& job, u64 pairs, const Tuning& tuning,
                  Memory& memory)
       : program_(program),
+        loops_(program.code.cpu),
         job_(job),
-        schedule_(job.schedule()),
-        tables_(program.draws),
-        decoder_(tables_.view(memory)),
-        workers_(
-            std::min<u64>(execution.threads != 0 ? execution.threads : allowed_threads(), pairs)) {
+        keeps_censored_(tuning.keeps_censored),
+        scan_(random_scan(program.draws, memory)),
+        workers_(std::min<u64>(tuning.threads, pairs)) {
     for (Worker& worker : workers_) {
-      worker.state.resize(program.start.size());
+      worker.state.resize(program.start.words.size());
       worker.moves.prepared_words =
-          4 * std::min(program.draws.spare_blocks, Draws::most_spare_blocks);
-      worker.observed.resize(schedule_.size());
+          4 * std::min(program.draws.spare_blocks, Moves::most_spare_blocks);
+      worker.observed.resize(job.observations_per_run());
       worker.observations.resize(job.observation_count());
+      worker.slot = {.cells = worker.state.data(),
+                     .cell_count = program.start.count,
+                     .observed = worker.observed.data()};
     }
   }
 
@@ -85,6 +89,25 @@ class ThreadExecutor final : public Executor {
     queue_.refill(std::move(batch));
     tickets_ = queue_.tickets();
     next_ticket_ = 0;
+  }
+
+  void resume(const std::vector<SavedRun>& runs) override {
+    for (const auto& [run, state, observed] : runs) {
+      const auto idle = std::ranges::find(workers_, false, &Worker::busy);
+      TAUMIX_EXPECT(idle != workers_.end());
+      std::ranges::copy(observed, idle->observed.data());
+      begin_run(*idle, run, program_.encode(state));
+      queue_.adopt({run.pair, run.pair + 1});
+    }
+  }
+
+  std::vector<SavedRun> save() override {
+    std::vector<SavedRun> runs;
+    for (Worker& worker : workers_) {
+      std::ranges::move(std::exchange(worker.kept, {}), std::back_inserter(runs));
+      if (worker.busy) runs.push_back(saved(worker.slot));
+    }
+    return runs;
   }
 
   Tally advance(u64 budget) override {
@@ -119,7 +142,7 @@ class ThreadExecutor final : public Executor {
 
       in_flight = in_flight | queue_.pairs_of(worker.claimed);
       if (worker.busy)
-        in_flight = in_flight | PairSet(worker.slot.at.pair, worker.slot.at.pair + 1);
+        in_flight = in_flight | PairSet(worker.slot.run.pair, worker.slot.run.pair + 1);
     }
     const bool is_listed = std::ranges::all_of(workers_, &Worker::lists_censored);
     return {queue_.collect(next_ticket_, in_flight),
@@ -128,54 +151,74 @@ class ThreadExecutor final : public Executor {
   }
 
  private:
+  SavedRun saved(const Slot& slot) const {
+    return {slot.run,
+            program_.decode(slot.cells, slot.cell_count),
+            {slot.observed, slot.observed + slot.run.observations}};
+  }
+
   /// Returns false once there is no work left for this worker.
   bool work(Worker& worker, u64 steps) {
-    for (u64 drawn = 0; drawn < steps;) {
+    Slot& slot = worker.slot;
+    for (u64 spent = 0; spent < steps; ++spent) {
       if (!worker.busy && !start_pair(worker)) return false;
-      if (program_.unsettled == 0 && job_.lag == 0) {
-        finish_pair(worker, true);
-        ++drawn;
-        continue;
+      const u64 step = slot.run.step;
+      bool met = step == 0 && slot.leg.stops_on_meeting() && loops_.has_met(slot);
+      if (!met && step < slot.leg.last_step) {
+        if (step - worker.drawn_from.step >= worker.drawn) spent += draw(worker);
+        const u64 first = worker.drawn_from.step;
+        const u64 end = std::min<u64>(worker.drawn, slot.leg.last_step - first);
+        met = loops_.apply_moves(program_.rule.get(), worker.moves, low_half(step - first),
+                                 low_half(end), slot);
+        worker.tally.steps += slot.run.step - step;
       }
-      const u64 step = worker.slot.at.step;
-      const u32 count = draw(worker.slot.at, worker.moves);
-      drawn += count;
-      const u64 limit = worker.slot.leading ? job_.lag : job_.max_steps;
-      const bool met = program_.apply_moves(
-          worker.moves, static_cast<u32>(std::min<u64>(count, limit - step)), worker.slot);
-      worker.tally.steps += worker.slot.at.step - step;
-      if (met || worker.slot.at.step == limit) end_phase(worker, met);
+      if (met || slot.run.step == slot.leg.last_step) close_leg(worker, met);
     }
     return true;
   }
 
-  /// Returns how many steps it has drawn for: fewer for a young pair, which may not need them.
-  u32 draw(Position at, Moves& moves) const {
+  /// Draws the moves around the run's step, and returns their number. A young run gets fewer, since
+  /// it may not need them.
+  u32 draw(Worker& worker) const {
     const Draws& draws = program_.draws;
+    const Slot& slot = worker.slot;
+    Moves& moves = worker.moves;
     const bool has_choices = draws.a_range > 1 || draws.b_range > 1 || !draws.cuts.empty();
-    u32 count =
-        at.step < Moves::capacity || moves.prepared_words > 0 ? word_granule : Moves::capacity;
-    if (has_choices) {
-      draw_moves(decoder_, at, count, moves);
-    } else if (at.step < word_granule) {
-      count = word_granule / 4;
-    }
+    u32 count = slot.run.step < Moves::capacity || moves.prepared_words > 0 ? word_granule
+                                                                            : Moves::capacity;
+    if (!has_choices && slot.run.step < word_granule) count = word_granule / 4;
+    const Position at{slot.leg.seed, slot.run.pair, slot.run.step & ~u64{count - 1}};
+    if (has_choices) draw_moves(scan_, at, count, moves);
     for (std::size_t block = 0; 4 * block < moves.prepared_words; ++block) {
       generate_words(derived_key(at.seed, Purpose::More) + block, at.pair, at.step, 4 * count,
                      &moves.spare[block * PreparedWords::block_stride]);
     }
-    return count;
+    worker.drawn_from = at;
+    return worker.drawn = count;
   }
 
-  void end_phase(Worker& worker, bool met) const {
-    if (worker.slot.leading) {
-      worker.slot.leading = false;
-      worker.slot.at = {job_.seed, worker.slot.at.pair, 0};
-      if (program_.restart_y(program_.start.data(), worker.slot)) finish_pair(worker, true);
-    } else {
-      if (!met) worker.tally.unsettled += program_.count_unsettled(worker.slot.cells);
-      finish_pair(worker, met);
+  void close_leg(Worker& worker, bool met) const {
+    Slot& slot = worker.slot;
+    const Outcome outcome =
+        loops_.end_leg(program_.rule.get(), met, program_.start.words.data(), slot);
+    if (outcome != Outcome::GoesOn) {
+      finish_pair(worker, outcome == Outcome::Met);
+      return;
     }
+    slot.leg = job_.legs[slot.run.leg];
+    if (slot.leg.seed != worker.drawn_from.seed) worker.drawn = 0;
+  }
+
+  void begin_run(Worker& worker, const Run& run, const Cells& cells) const {
+    Slot& slot = worker.slot;
+    std::ranges::copy(cells.words, worker.state.data());
+    slot.run = run;
+    slot.leg = job_.legs[run.leg];
+    slot.witness = 0;
+    if (run.step > 0) loops_.has_met(slot);
+    worker.drawn = 0;
+    worker.busy = true;
+    ++worker.tally.started;
   }
 
   bool start_pair(Worker& worker) {
@@ -190,21 +233,13 @@ class ThreadExecutor final : public Executor {
       if (first >= tickets_.count) return false;
       worker.claimed = {first, std::min(first + wanted, tickets_.count)};
     }
-    std::ranges::copy(program_.start, worker.state.data());
-    worker.slot = {.at = {job_.lag > 0 ? derived_key(job_.seed, Purpose::Lag) : job_.seed,
-                          tickets_.pair_of(worker.claimed.begin++), 0},
-                   .cells = worker.state.data(),
-                   .witness = program_.first_unsettled,
-                   .leading = job_.lag > 0,
-                   .next_test_time = schedule_.data(),
-                   .observed = worker.observed.data()};
-    worker.busy = true;
-    ++worker.tally.started;
+    begin_run(worker, {.pair = tickets_.pair_of(worker.claimed.begin++)}, program_.start);
     return true;
   }
 
   void finish_pair(Worker& worker, bool met) const {
-    const Position& at = worker.slot.at;
+    const Run& at = worker.slot.run;
+    if (!met && keeps_censored_) worker.kept.push_back(saved(worker.slot));
     ++worker.tally.finished;
     worker.censored_count += u64{!met};
     if (met) {
@@ -215,20 +250,18 @@ class ThreadExecutor final : public Executor {
     } else if (worker.lists_censored()) {
       worker.censored.push_back({at.pair, at.pair + 1});
     }
-    if (job_.bins > 0) {
-      const u32* observed = worker.observed.data();
-      for (std::size_t i = 0; observed + i != worker.slot.observed; ++i) {
-        ++worker.observations[i * job_.bins + observed[i]];
-      }
+    for (std::size_t i = 0; i < at.observations; ++i) {
+      TAUMIX_EXPECT(worker.slot.observed[i] < job_.bins);
+      ++worker.observations[i * job_.bins + worker.slot.observed[i]];
     }
     worker.busy = false;
   }
 
   const Program& program_;
+  Loops loops_;
   const Job& job_;
-  std::vector<u64> schedule_;
-  DecoderTables tables_;
-  Decoder decoder_;
+  bool keeps_censored_;
+  RandomScan scan_;
   std::vector<Worker> workers_;
   PairQueue queue_;
   Tickets tickets_{};
@@ -238,8 +271,8 @@ class ThreadExecutor final : public Executor {
 }  // namespace
 
 std::unique_ptr<Executor> make_executor(const Program& program, const Job& job, u64 pairs,
-                                        const Execution& execution, Memory& memory) {
-  return std::make_unique<ThreadExecutor>(program, job, pairs, execution, memory);
+                                        const Tuning& tuning, Memory& memory) {
+  return std::make_unique<ThreadExecutor>(program, job, pairs, tuning, memory);
 }
 
 }  // namespace cpu

@@ -1,12 +1,12 @@
 // Highway compiles this file once for each instruction set, and picks one at run time.
-#include "kernels/cpu/moves.hpp"
+#include "taumix/detail/cpu/moves.hpp"
 
 #include <array>
 #include <bit>
 #include <cstddef>
 #include <span>
 
-#include "taumix/execution.hpp"
+#include "taumix/detail/execution.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/moves.cpp"
@@ -18,10 +18,10 @@ namespace taumix::cpu::HWY_NAMESPACE {
 namespace {
 
 /// `words` holds the whole run's words.
-void decode_one(const Decoder& decoder, const u32* words, Position first, u32 i, Moves& moves) {
-  const u32* own = words + std::size_t{i} * decoder.words_per_step;
-  Words copy{own[0], own[decoder.words_per_step - 1], 0, 0};
-  const Move move = decoder.decode<Philox>(copy, {first.seed, first.pair, first.step + i});
+void decode_one(const RandomScan& scan, const u32* words, Position first, u32 i, Moves& moves) {
+  const u32* own = words + std::size_t{i} * scan.words_per_step;
+  Words copy{own[0], own[scan.words_per_step - 1], 0, 0};
+  const Move move = scan.decode<Philox>(copy, {first.seed, first.pair, first.step + i});
   moves.a[i] = move.a;
   moves.b[i] = move.b;
 }
@@ -38,8 +38,8 @@ void generate_words(u64 key, u64 pair, u64 first_block, u32 count, u32* words) {
   }
 }
 
-void decode_all(const Decoder& decoder, const u32* words, Position first, u32 count, Moves& moves) {
-  for (u32 i = 0; i < count; ++i) decode_one(decoder, words, first, i, moves);
+void decode_all(const RandomScan& scan, const u32* words, Position first, u32 count, Moves& moves) {
+  for (u32 i = 0; i < count; ++i) decode_one(scan, words, first, i, moves);
 }
 
 #else
@@ -115,16 +115,16 @@ HWY_INLINE Narrow high_half_of_product(Narrow x, Narrow factor) {
 
 enum class Coin : u8 { None, Compared, Guided };
 
-/// The common case of Decoder::decode, which is left the steps with a rejection or a tie.
+/// The common case of RandomScan::decode, which is left the steps with a rejection or a tie.
 template <bool TwoWords, Coin Kind>
-void decode_vectors(const Decoder& decoder, const u32* words, Position first, u32 count,
+void decode_vectors(const RandomScan& scan, const u32* words, Position first, u32 count,
                     Moves& moves) {
-  const Narrow a_range = Set(narrow, decoder.a_range);
-  const Narrow b_range = Set(narrow, decoder.b_range);
-  const Narrow a_floor = Set(narrow, decoder.a_floor);
-  const Narrow b_floor = Set(narrow, decoder.b_floor);
-  const Narrow tie_width = Set(narrow, decoder.tie_width);
-  const std::span edges(decoder.edges, decoder.cut_count);
+  const Narrow a_range = Set(narrow, scan.a_range);
+  const Narrow b_range = Set(narrow, scan.b_range);
+  const Narrow a_floor = Set(narrow, scan.a_floor);
+  const Narrow b_floor = Set(narrow, scan.b_floor);
+  const Narrow tie_width = Set(narrow, scan.tie_width);
+  const std::span edges(scan.edges, scan.cut_count);
 
   for (u32 i = 0; i < count; i += lanes) {
     Narrow a_word;
@@ -143,9 +143,9 @@ void decode_vectors(const Decoder& decoder, const u32* words, Position first, u3
     if constexpr (Kind == Coin::Guided) {
       const hn::RebindToSigned<decltype(narrow)> indices;
       const Narrow b = GatherIndex(
-          narrow, decoder.guide,
-          BitCast(indices, ShiftRightSame(leftover, static_cast<int>(decoder.guide_shift))));
-      rare = Or(rare, Eq(b, Set(narrow, Decoder::unsure)));
+          narrow, scan.guide,
+          BitCast(indices, ShiftRightSame(leftover, static_cast<int>(scan.guide_shift))));
+      rare = Or(rare, Eq(b, Set(narrow, RandomScan::unsure)));
       Store(b, narrow, &moves.b[i]);
     } else if constexpr (Kind == Coin::Compared) {
       Narrow b = Zero(narrow);
@@ -166,33 +166,32 @@ void decode_vectors(const Decoder& decoder, const u32* words, Position first, u3
       std::array<u8, 8> bytes{};
       StoreMaskBits(narrow, rare, bytes.data());
       for (u32 flags = bytes[0] | bytes[1] << 8; flags != 0; flags &= flags - 1) {
-        decode_one(decoder, words, first, i + std::countr_zero(flags), moves);
+        decode_one(scan, words, first, i + std::countr_zero(flags), moves);
       }
     }
   }
 }
 
 template <bool TwoWords>
-auto decoder_for(const Decoder& decoder) {
-  if (decoder.guide != nullptr) return decode_vectors<TwoWords, Coin::Guided>;
-  return decoder.cut_count > 0 ? decode_vectors<TwoWords, Coin::Compared>
-                               : decode_vectors<TwoWords, Coin::None>;
+auto decoder_for(const RandomScan& scan) {
+  if (scan.guide != nullptr) return decode_vectors<TwoWords, Coin::Guided>;
+  return scan.cut_count > 0 ? decode_vectors<TwoWords, Coin::Compared>
+                            : decode_vectors<TwoWords, Coin::None>;
 }
 
-void decode_all(const Decoder& decoder, const u32* words, Position first, u32 count, Moves& moves) {
-  const auto decode =
-      decoder.words_per_step == 2 ? decoder_for<true>(decoder) : decoder_for<false>(decoder);
-  decode(decoder, words, first, count, moves);
+void decode_all(const RandomScan& scan, const u32* words, Position first, u32 count, Moves& moves) {
+  const auto decode = scan.words_per_step == 2 ? decoder_for<true>(scan) : decoder_for<false>(scan);
+  decode(scan, words, first, count, moves);
 }
 
 #endif
 
-void draw_moves(const Decoder& decoder, Position first, u32 count, Moves& moves) {
+void draw_moves(const RandomScan& scan, Position first, u32 count, Moves& moves) {
   alignas(64) std::array<u32, std::size_t{2} * Moves::capacity> words;
-  const u32 steps_per_block = 4 / decoder.words_per_step;
-  generate_words(first.seed, first.pair, first.step / steps_per_block,
-                 count * decoder.words_per_step, words.data());
-  decode_all(decoder, words.data(), first, count, moves);
+  TAUMIX_EXPECT(count % word_granule == 0 && first.step % count == 0);
+  generate_words(first.seed, first.pair, scan.block_of(first.step), count * scan.words_per_step,
+                 words.data());
+  decode_all(scan, words.data(), first, count, moves);
 }
 
 std::int64_t target() { return HWY_TARGET; }
@@ -213,8 +212,8 @@ void generate_words(u64 key, u64 pair, u64 first_block, u32 count, u32* words) {
   HWY_DYNAMIC_DISPATCH(generate_words)(key, pair, first_block, count, words);
 }
 
-void draw_moves(const Decoder& decoder, Position first, u32 count, Moves& moves) {
-  HWY_DYNAMIC_DISPATCH(draw_moves)(decoder, first, count, moves);
+void draw_moves(const RandomScan& scan, Position first, u32 count, Moves& moves) {
+  HWY_DYNAMIC_DISPATCH(draw_moves)(scan, first, count, moves);
 }
 
 // Better targets have lower numbers, and x86's come first.

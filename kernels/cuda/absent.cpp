@@ -1,6 +1,6 @@
 // Stands in for the rest of this folder in a build without the CUDA toolkit.
 #include "kernels/executor.hpp"
-#include "taumix/error.hpp"
+#include "taumix/detail/error.hpp"
 
 namespace taumix {
 
@@ -13,7 +13,7 @@ std::unique_ptr<Memory> gpu::make_memory(u32 /*device*/) {
 }
 
 std::unique_ptr<Executor> gpu::make_executor(const Program& /*program*/, const Job& /*job*/,
-                                             u64 /*pairs*/, const Execution& /*execution*/,
+                                             u64 /*pairs*/, const Tuning& /*tuning*/,
                                              Memory& /*memory*/) {
   throw DeviceError(gpu_status().description);
 }

@@ -7,10 +7,11 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/cuda/launch.hpp"
 #include "kernels/cuda/reduce.hpp"
 #include "kernels/cuda/runtime.hpp"
 #include "kernels/cuda/shapes.hpp"
+#include "kernels/pair_queue.hpp"
+#include "kernels/random_scan.hpp"
 
 namespace taumix::gpu {
 namespace {
@@ -21,29 +22,30 @@ constexpr u64 most_batch_pairs = u64{1} << 26;
 /// Keeps a thread's count of steps within 32 bits.
 constexpr u64 most_rounds = u64{1} << 28;
 
+/// Many small runs can fill a GPU's memory, and only this much of them is saved.
+constexpr u64 most_saved_bytes = u64{1} << 29;
+
 u64 divide_up(u64 x, u64 y) { return (x + y - 1) / y; }
 
 class KernelExecutor final : public Executor {
  public:
   KernelExecutor(const Program& program, const Job& job, u64 pairs, const Shape& shape,
                  Memory& memory)
-      : tables_(program.draws), shape_(shape), observation_count_(job.observation_count()) {
-    std::ranges::copy(program.rule, launch_.rule.begin());
-    launch_.decoder = tables_.view(memory);
+      : program_(program), shape_(shape), observation_count_(job.observation_count()) {
+    std::memcpy(launch_.rule.data(), program.rule.get(), program.rule_bytes);
+    launch_.scan = random_scan(program.draws, memory);
     launch_.stamp_count = shape.stamp_count;
     launch_.keeps_state_shared = shape.keeps_state_shared;
-    launch_.seed = job.seed;
-    launch_.max_steps = job.max_steps;
-    launch_.lag_seed = derived_key(job.seed, Purpose::Lag);
-    launch_.lag = job.lag;
-    launch_.test_times = memory.place(job.schedule());
-    launch_.test_count = static_cast<u32>(job.test_times.size());
+    launch_.legs = memory.place_derived(job.legs);
+    launch_.last_leg_number = static_cast<u32>(job.legs.size() - 1);
+    launch_.last_leg = job.legs.back();
+    launch_.observations_per_run = job.observations_per_run();
     launch_.bins = job.bins;
     launch_.observations = zeroed<Counter>(observation_count_);
-    launch_.cell_count = program.cell_count;
-    launch_.start = memory.place(program.start);
-    launch_.state_bytes = program.state_bytes();
-    launch_.unsettled_at_start = program.unsettled;
+    launch_.cell_count = program.start.count;
+    launch_.start = memory.place_derived(program.start.words);
+    launch_.state_bytes = program.start.bytes();
+    launch_.unsettled_at_start = program.count_unsettled(program.start.words.data());
     allocate_for(std::min(pairs, most_batch_pairs));
   }
 
@@ -62,8 +64,44 @@ class KernelExecutor final : public Executor {
     upload<Counters>(launch_.counters, {&counters_, 1});
   }
 
+  void resume(const std::vector<SavedRun>& runs) override {
+    std::vector<Slot> slots = download(launch_.slots, launch_.slot_count);
+    std::vector<PairRange> pairs;
+    for (u64 index = 0; const auto& [run, state, observed] : runs) {
+      while (slots.at(index).busy) ++index;
+      const Cells cells = program_.encode(state);
+      slots[index] = {
+          .run = run, .unsettled = program_.count_unsettled(cells.words.data()), .busy = true};
+      upload(state_of(index), std::span(cells.words));
+      if (!observed.empty()) upload(observed_by(index), std::span(observed));
+      pairs.push_back({run.pair, run.pair + 1});
+    }
+    upload<Slot>(launch_.slots, slots);
+    queue_.adopt(PairSet(std::move(pairs)));
+  }
+
+  std::vector<SavedRun> save() override {
+    const u64 words = launch_.state_bytes / sizeof(u64);
+    const u64 count =
+        std::clamp<u64>(most_saved_bytes / launch_.state_bytes, 1, launch_.slot_count);
+    const std::vector<Slot> slots = download(launch_.slots, count);
+    const std::vector<u64> states = download(state_of(0), count * words);
+    std::vector<u32> observed;
+    if (launch_.observed != nullptr)
+      observed = download(launch_.observed, count * launch_.observations_per_run);
+    std::vector<SavedRun> runs;
+    for (u64 i = 0; i < count; ++i) {
+      if (!slots[i].busy || slots[i].words_to_reset > 0) continue;
+      const u32* own = observed.data() + i * launch_.observations_per_run;
+      runs.push_back({slots[i].run,
+                      program_.decode(&states[i * words], launch_.cell_count),
+                      {own, own + slots[i].run.observations}});
+    }
+    return runs;
+  }
+
   Tally advance(u64 budget) override {
-    const u64 steps_per_round = u64{4} / launch_.decoder.words_per_step * shape_.threads_per_pair();
+    const u64 steps_per_round = u64{launch_.scan.steps_per_block()} * shape_.threads_per_pair();
     launch_.rounds = static_cast<u32>(std::min(divide_up(budget, steps_per_round), most_rounds));
     const auto blocks = static_cast<u32>(
         divide_up(u64{launch_.slot_count} * shape_.threads_per_pair(), shape_.block_threads));
@@ -89,6 +127,13 @@ class KernelExecutor final : public Executor {
   }
 
  private:
+  u64* state_of(u64 slot) const {
+    return static_cast<u64*>(launch_.states) + slot * (launch_.state_bytes / sizeof(u64));
+  }
+  u32* observed_by(u64 slot) const {
+    return launch_.observed + slot * launch_.observations_per_run;
+  }
+
   u64 started() const {
     return queue_.earlier() + std::min<u64>(counters_.claimed, launch_.tickets.count);
   }
@@ -97,7 +142,7 @@ class KernelExecutor final : public Executor {
     if (started() == collected_) return {};
     std::vector<PairRange> pairs;
     for (const Slot& slot : download(launch_.slots, launch_.slot_count)) {
-      if (slot.busy) pairs.push_back({slot.pair, slot.pair + 1});
+      if (slot.busy) pairs.push_back({slot.run.pair, slot.run.pair + 1});
     }
     return PairSet(std::move(pairs));
   }
@@ -123,8 +168,8 @@ class KernelExecutor final : public Executor {
     std::size_t free_bytes = 0;
     std::size_t total_bytes = 0;
     check(cudaMemGetInfo(&free_bytes, &total_bytes), "query the free memory");
-    const u64 slot_bytes = sizeof(Slot) + launch_.state_bytes + launch_.test_count * sizeof(u32) +
-                           reduction_bytes_per_pair;
+    const u64 slot_bytes = sizeof(Slot) + launch_.state_bytes +
+                           launch_.observations_per_run * sizeof(u32) + reduction_bytes_per_pair;
     const u64 slots =
         std::min({shape_.resident_pairs, wanted_pairs, free_bytes / 4 * 3 / slot_bytes});
     const u64 batch = std::min(wanted_pairs, (free_bytes - slots * slot_bytes) / 2 /
@@ -137,13 +182,13 @@ class KernelExecutor final : public Executor {
     launch_.slot_count = static_cast<u32>(slots);
     launch_.slots = zeroed<Slot>(slots);
     launch_.states = zeroed<std::byte>(slots * launch_.state_bytes);
-    launch_.observed = zeroed<u32>(slots * launch_.test_count);
+    launch_.observed = zeroed<u32>(slots * launch_.observations_per_run);
     launch_.log_size = batch + slots;
     launch_.log = zeroed<u64>(launch_.log_size);
     launch_.counters = zeroed<Counters>(1);
   }
 
-  DecoderTables tables_;
+  const Program& program_;
   Shape shape_;
   std::size_t observation_count_;
   Launch launch_{};
@@ -182,8 +227,8 @@ double trial_rate(const Program& program, const Job& job, u64 pairs, const Shape
 }  // namespace
 
 std::unique_ptr<Executor> make_executor(const Program& program, const Job& job, u64 pairs,
-                                        const Execution& execution, Memory& memory) {
-  const std::vector<Shape> shapes = shapes_for(program, job, pairs, execution);
+                                        const Tuning& tuning, Memory& memory) {
+  const std::vector<Shape> shapes = shapes_for(program, pairs, tuning);
   std::vector<double> rates(shapes.size());
   for (std::size_t i = 0; shapes.size() > 1 && i < shapes.size(); ++i) {
     rates[i] = trial_rate(program, job, pairs, shapes[i], memory);

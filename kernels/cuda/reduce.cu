@@ -17,7 +17,7 @@
 #include <utility>
 #include <vector>
 
-#include "taumix/error.hpp"
+#include "taumix/detail/error.hpp"
 
 namespace taumix::gpu {
 namespace {

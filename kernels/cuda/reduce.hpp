@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "taumix/portable.hpp"
-#include "taumix/sample.hpp"
+#include "taumix/detail/sample.hpp"
+#include "taumix/rule/portable.hpp"
 
 namespace taumix::gpu {
 

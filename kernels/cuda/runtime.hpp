@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "taumix/error.hpp"
+#include "taumix/detail/error.hpp"
 
 namespace taumix::gpu {
 

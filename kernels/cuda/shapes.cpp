@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "kernels/cuda/launch.hpp"
 #include "kernels/cuda/runtime.hpp"
+#include "taumix/detail/cuda/launch.hpp"
 
 namespace taumix::gpu {
 namespace {
@@ -39,17 +39,17 @@ Shape thread_shape(Kernel kernel, std::size_t shared_bytes_per_thread, u64 pairs
 }
 
 Shape block_shape(const Program& program, u32 window, bool may_share_state, u64 pairs) {
-  const auto* entry = reinterpret_cast<const void*>(program.window_kernel);
+  const auto* entry = reinterpret_cast<const void*>(program.code.gpu.block);
   const auto scratch_for = [&](u32 stamps) {
     return sizeof(WindowBroadcast) + window * sizeof(Words) + stamps * sizeof(u32);
   };
   // With 32 stamps a step, false conflicts are about as rare as true ones. Half of that is a small
   // price for having the state in shared memory.
-  u32 stamps = std::min(std::bit_ceil(std::max(program.cell_count, 4U)), 32 * window);
+  u32 stamps = std::min(std::bit_ceil(std::max(program.start.count, 4U)), 32 * window);
   const u32 fewest = std::min(stamps, 16 * window);
   const bool shares_state =
-      may_share_state && scratch_for(fewest) + program.state_bytes() <= shared_limit();
-  const std::size_t state_bytes = shares_state ? program.state_bytes() : 0;
+      may_share_state && scratch_for(fewest) + program.start.bytes() <= shared_limit();
+  const std::size_t state_bytes = shares_state ? program.start.bytes() : 0;
   while (stamps > window && scratch_for(stamps) + state_bytes > shared_limit()) stamps /= 2;
   const std::size_t bytes = scratch_for(stamps) + state_bytes;
   return {entry,  window,      bytes, std::min(resident_blocks(entry, window, bytes), pairs),
@@ -58,31 +58,30 @@ Shape block_shape(const Program& program, u32 window, bool may_share_state, u64 
 
 }  // namespace
 
-std::vector<Shape> shapes_for(const Program& program, const Job& job, u64 pairs,
-                              const Execution& execution) {
-  if (program.global_memory_kernel == nullptr)
+std::vector<Shape> shapes_for(const Program& program, u64 pairs, const Tuning& tuning) {
+  if (program.code.gpu.thread_in_global_memory == nullptr)
     throw DeviceError("this method was not compiled for CUDA");
   std::vector<Shape> shapes;
-  if (execution.executor != GpuExecutor::Block) {
-    const Shape shared = execution.shared_memory ? thread_shape(program.shared_memory_kernel,
-                                                                program.state_bytes(), pairs)
-                                                 : Shape{};
-    shapes.push_back(
-        shared.resident_pairs > 0 ? shared : thread_shape(program.global_memory_kernel, 0, pairs));
+  if (tuning.executor != GpuExecutor::Block) {
+    const Shape shared =
+        tuning.shared_memory
+            ? thread_shape(program.code.gpu.thread_in_shared_memory, program.start.bytes(), pairs)
+            : Shape{};
+    shapes.push_back(shared.resident_pairs > 0
+                         ? shared
+                         : thread_shape(program.code.gpu.thread_in_global_memory, 0, pairs));
   }
-  if (execution.executor != GpuExecutor::Thread && program.window_kernel != nullptr &&
-      job.lag == 0) {
+  if (tuning.executor != GpuExecutor::Thread && program.code.gpu.block != nullptr) {
     // A window that is longer than the state is all conflicts.
     for (u32 window = max_window / 16; window <= max_window; window *= 4) {
-      if (window > program.cell_count && window > max_window / 16) break;
-      shapes.push_back(block_shape(program, window, execution.shared_memory, pairs));
+      if (window > program.start.count && window > max_window / 16) break;
+      shapes.push_back(block_shape(program, window, tuning.shared_memory, pairs));
     }
   }
   std::erase_if(shapes, [](const Shape& shape) { return shape.resident_pairs == 0; });
   if (shapes.empty()) {
     throw InputError(
-        "--executor block is for the methods that update one vertex from its neighbors, without "
-        "--lag");
+        "--executor block is for the methods that update one vertex from its neighbors");
   }
   return shapes;
 }

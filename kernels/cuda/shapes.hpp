@@ -21,8 +21,7 @@ struct Shape {
   u32 threads_per_pair() const { return stamp_count > 0 ? block_threads : 1; }
 };
 
-/// Those worth a trial, of the kind that `execution` allows. Throws if there is none.
-std::vector<Shape> shapes_for(const Program& program, const Job& job, u64 pairs,
-                              const Execution& execution);
+/// Those worth a trial, of the kind that `tuning` allows. Throws if there is none.
+std::vector<Shape> shapes_for(const Program& program, u64 pairs, const Tuning& tuning);
 
 }  // namespace taumix::gpu

@@ -5,7 +5,8 @@
 #include <map>
 #include <set>
 
-#include "taumix/chains/coloring/one_hot.hpp"
+#include "host/chains/coloring_one_hot.hpp"
+#include "taumix/detail/views.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/stepping.hpp"
 
@@ -26,8 +27,13 @@ class Star {
   Memory memory_;
 };
 
+template <class Color, class View = Adjacency>
+std::vector<Both<Color>> pair_cells(const Colors& x, const Colors& y, Color none = 0) {
+  return side_by_side(padded<View>(plain_layout<Color>(), none)).encode({x, y});
+}
+
 std::vector<Both<u16>> star_cells(const Colors& x, const Colors& y) {
-  return padded<AnyAdjacency>(side_by_side<u16>(x, y), {65'535, 65'535});
+  return pair_cells<u16, AnyAdjacency>(x, y, 65'535);
 }
 
 std::set<u32> leaf_colors(const Colors& star) { return {star.begin() + 1, star.end()}; }
@@ -41,9 +47,9 @@ void expect_packed_like_generic(u32 colors) {
   for (u32 v = 0; v < 30; ++v) y[v] = colors - 1 - (x[v] = v);
   constexpr Color none = PackedPair<Color>::max_colors;
   Stepper packed(PackedIdentity<Kind, View, Color>{{{graph, memory}, colors}},
-                 padded<View>(side_by_side<Color>(x, y), {none, none}));
+                 pair_cells<Color, View>(x, y, none));
   Stepper generic(Identity<Glauber<Kind, Adjacency, u16>>{{{graph, memory}, colors}},
-                  side_by_side<u16>(x, y));
+                  pair_cells<u16>(x, y));
   for (int step = 0; step < 5000; ++step) {
     // A neighbor's color, in either copy, is the proposal that matters.
     Move move = generic.random_move();
@@ -62,17 +68,16 @@ TEST(Coloring, OneHotEqualsTheGenericIdentityMoveForMove) {
   Colors x(30);
   Colors y(30);
   for (u32 v = 0; v < 30; ++v) y[v] = 31 - (x[v] = v);
-  using OneHot = OneHotIdentity<AnyAdjacency>;
-  Stepper one_hot(OneHot{{graph, memory}, 32}, OneHot::cells_of(x, y));
+  test::ProgramStepper one_hot(one_hot_identity(graph, 32, memory), {x, y});
   Stepper generic(Identity<Glauber<Dynamics::Metropolis, Adjacency, u8>>{{{graph, memory}, 32}},
-                  side_by_side<u8>(x, y));
+                  pair_cells<u8>(x, y));
   for (int step = 0; step < 5000; ++step) {
     const Move move = generic.random_move();
     generic.apply(move);
     one_hot.apply(move);
     const auto [in_x, in_y] = generic.cells()[move.a];
-    ASSERT_EQ(one_hot.cells()[move.a].x, 1U << in_x);
-    ASSERT_EQ(one_hot.cells()[move.a].y, 1U << in_y);
+    ASSERT_EQ(one_hot.states().from[move.a], in_x);
+    ASSERT_EQ(one_hot.states().to[move.a], in_y);
   }
 }
 
@@ -80,7 +85,7 @@ TEST(Coloring, ThePackedPairEqualsTheGenericOneMoveForMove) {
   for (const u32 colors : {30, 127}) {
     expect_packed_like_generic<Dynamics::Metropolis, PaddedAdjacency<8>, u8>(colors);
   }
-  for (const u32 colors : {30, 32'767}) {
+  for (const u32 colors : {30, 32'767, 32'790, 65'535}) {
     expect_packed_like_generic<Dynamics::Metropolis, AnyAdjacency, u16>(colors);
     expect_packed_like_generic<Dynamics::HeatBath, AnyAdjacency, u16>(colors);
   }

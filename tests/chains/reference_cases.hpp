@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "taumix/portable.hpp"
+#include "taumix/rule/portable.hpp"
 
 namespace taumix::test {
 

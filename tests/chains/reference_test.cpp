@@ -4,9 +4,9 @@
 #include <numeric>
 #include <sstream>
 
-#include "host/exact/explorer.hpp"
-#include "host/input/starts.hpp"
-#include "host/run/request.hpp"
+#include "host/chains/explorer.hpp"
+#include "host/chains/starts.hpp"
+#include "host/request/loading.hpp"
 #include "taumix/exact.hpp"
 #include "tests/chains/reference_cases.hpp"
 #include "tests/support/checks.hpp"
@@ -39,7 +39,7 @@ void expect_law(const ReferenceCase& reference, const Law& law) {
   run.pairs = std::clamp<u64>(static_cast<u64>(2e7 / law.mean), 2000, 200'000);
   if (run.chain == "riffle") run.pairs = 10'000;
   run.confidence = 1 - false_alarm;
-  const Result result = estimate(run);
+  const Result result = sampled(run);
   EXPECT_TRUE(has_mean(result.sample, law.mean));
   EXPECT_EQ(result.scope, run.from ? Scope::Pair : Scope::AllStarts);
 
@@ -62,7 +62,7 @@ TEST_P(Reference, SampledLawsAreTheExactOnes) {
   for (const Law& law : GetParam().laws) {
     SCOPED_TRACE(law.arguments);
     if (law.mean == never) {
-      expect_no_bound(estimate(request_for(GetParam().instance, law.arguments)));
+      expect_no_bound(sampled(request_for(GetParam().instance, law.arguments)));
     } else {
       expect_law(GetParam(), law);
     }
@@ -92,11 +92,11 @@ TEST_P(Reference, EnumeratedLawsAreTheExactOnes) {
   for (const Law& law : GetParam().laws) {
     const Request made = request_for(GetParam().instance, law.arguments);
     const auto chain = load_chain(made).chain;
-    const bool has_starts = chain_type(made.chain).method(made.method).has_starts();
+    const bool has_starts = Registry().at(made.chain).method(made.method).has_starts();
     Memory host;
     const std::vector<double> survival = exact_survival(
-        chain->program(made.method, has_starts ? read_starts(*chain, made.from, made.to) : Starts{},
-                       host),
+        chain.program(made.method,
+                      has_starts ? read_starts(chain.states, made.from, made.to) : Starts{}, host),
         law.mean == never ? 100 : 6 * law.quantiles[1], 1e11);
     if (law.mean == never) {
       EXPECT_NEAR(survival.back(), 1, 1e-12) << law.arguments;
@@ -117,7 +117,7 @@ TEST_P(Defective, GetsNoBoundOfAnyKind) {
   Request run = request_for(GetParam());
   for (const auto cap : {std::optional<u64>(), std::optional<u64>(2000)}) {
     run.max_steps = cap;
-    const Result result = estimate(run);
+    const Result result = sampled(run);
     expect_no_bound(result);
     for (const Bound& bound : result.bounds) EXPECT_TRUE(bound.theorems.empty());
   }
@@ -132,7 +132,7 @@ INSTANTIATE_TEST_SUITE_P(Every, Defective, testing::ValuesIn(defective_instances
 TEST(Ising, AColdMagnetGetsNoBound) {
   // Its probabilities round to 1, and a threshold that overflowed would let it meet at once.
   for (const char* beta : {"5", "-5", "400"}) {
-    expect_no_bound(estimate(request(concat("ising --graph torus:16x16 --beta ", beta))));
+    expect_no_bound(sampled(request(concat("ising --graph torus:16x16 --beta ", beta))));
   }
 }
 

@@ -9,10 +9,9 @@
 #include "host/chains/weights.hpp"
 #include "taumix/chains/independent_set.hpp"
 #include "taumix/chains/independent_set_edge.hpp"
-#include "taumix/chains/independent_set_fixed.hpp"
 #include "taumix/chains/ising.hpp"
-#include "taumix/chains/move_to_top.hpp"
-#include "taumix/chains/transpositions.hpp"
+#include "taumix/detail/views.hpp"
+#include "tests/support/requests.hpp"
 #include "tests/support/stepping.hpp"
 
 namespace taumix::test {
@@ -21,28 +20,31 @@ namespace {
 using Deck = std::vector<u32>;
 using Set = std::set<u32>;
 
-template <class Shuffle>
-void expect_shuffle_follows(const auto& model) {
+void expect_shuffle_follows(const std::string& name, const auto& model) {
   Deck deck{3, 0, 5, 1, 6, 2, 4};
-  Stepper shuffle(Shuffle{7}, Shuffle::cells_of(deck));
+  Memory memory;
+  const Chain chain = load_chain(request(name + " -n 7")).chain;
+  ProgramStepper shuffle(chain.one_copy(memory), {deck});
   for (int step = 0; step < 1000; ++step) {
     const Move move = shuffle.random_move();
     shuffle.apply(move);
     model(deck, move);
-    ASSERT_EQ(shuffle.cells(), Shuffle::cells_of(deck));
+    ASSERT_EQ(shuffle.states().from, deck);
+    ASSERT_TRUE(shuffle.has_cells_of({deck}));
   }
 }
 
 TEST(Rules, MoveToTop) {
-  expect_shuffle_follows<move_to_top::Shuffle<u32>>([](Deck& deck, Move move) {
+  expect_shuffle_follows("move-to-top", [](Deck& deck, Move move) {
     std::erase(deck, move.a);
     deck.insert(deck.begin(), move.a);
   });
 }
 
 TEST(Rules, Transpositions) {
-  expect_shuffle_follows<transpositions::Shuffle<u32>>(
-      [](Deck& deck, Move move) { std::swap(*std::ranges::find(deck, move.a), deck[move.b]); });
+  expect_shuffle_follows("transpositions", [](Deck& deck, Move move) {
+    std::swap(*std::ranges::find(deck, move.a), deck[move.b]);
+  });
 }
 
 Set closed_neighborhood(const Graph& graph, const Set& set, const Set& without) {
@@ -62,12 +64,12 @@ void try_move(const Graph& graph, Set& set, u32 v, u32 w) {
 }
 
 void expect_fixed_size_coupling(bool swapped) {
-  using independent_set_fixed::Coupling;
   constexpr u32 n = 180;
   constexpr u32 k = 45;
   const Graph graph = load_graph("grid:12x15");
   Memory memory;
-  const Coupling rule({graph, memory}, k, swapped);
+  const Chain chain =
+      load_chain(request("independent-set-fixed --graph grid:12x15 --size 45")).chain;
 
   Set x;
   Set y;
@@ -79,7 +81,8 @@ void expect_fixed_size_coupling(bool swapped) {
     x_bits[*x.insert(2 * i).first] = 1;
     y_bits[*y.insert(2 * i + 60).first] = 1;
   }
-  Stepper pair(rule, rule.cells_of(x_bits, y_bits));
+  ProgramStepper pair(chain.recipes.at(swapped ? "swapped" : "matched").build(memory),
+                      {x_bits, y_bits});
   for (int step = 0; step < 3000; ++step) {
     const auto [i, w] = pair.random_move();
     pair.apply({i, w});
@@ -91,11 +94,14 @@ void expect_fixed_size_coupling(bool swapped) {
     try_move(graph, x, v, w);
     if (!x.contains(v)) members[i] = w;
 
+    const Starts sets = pair.states();
     for (u32 u = 0; u < n; ++u) {
-      ASSERT_EQ(rule.owners(u, pair.cells()),
-                x.count(u) * Coupling::in_x + y.count(u) * Coupling::in_y);
+      ASSERT_EQ(sets.from[u] != 0, x.contains(u));
+      ASSERT_EQ(sets.to[u], y.count(u));
     }
-    ASSERT_EQ(pair.cells()[0], std::ranges::count_if(x, [&](u32 u) { return !y.contains(u); }));
+    ASSERT_TRUE(pair.has_cells_of(sets));
+    ASSERT_EQ(low_half(pair.first_word()),
+              std::ranges::count_if(x, [&](u32 u) { return !y.contains(u); }));
   }
 }
 
@@ -104,14 +110,16 @@ TEST(Rules, SwappedSets) { expect_fixed_size_coupling(true); }
 
 /// Every start, valid or not, must stay within the bounding chain.
 template <class Bounding>
-void expect_encloses_every_copy(const Bounding& rule, u32 sites) {
+void expect_encloses_every_copy(const Bounding& rule, u32 sites, u32 cuts = 0) {
   for (u32 start = 0; start < (1U << sites); ++start) {
     std::vector<u8> bits(sites + 1);  // with the cell that padded views read
     for (u32 v = 0; v < sites; ++v) bits[v] = (start >> v) & 1;
     Stepper copy(rule.chain, bits);
-    Stepper bound(rule, padded<AnyAdjacency>(std::vector(sites, trit::unknown)));
+    std::vector unknown(sites, trit::unknown);
+    unknown.push_back(trit::zero);
+    Stepper bound(rule, unknown);
     for (int step = 0; step < 400; ++step) {
-      const Move move = bound.random_move();
+      const Move move = bound.random_move(cuts);
       bound.apply(move);
       copy.apply(move);
       for (u32 v = 0; v < sites; ++v) {
@@ -133,9 +141,10 @@ TEST(Rules, BoundingChainsEncloseEveryCopy) {
         independent_set_edge::Bounding{{}, {{graph, memory}, graph.edge_count(), edges.data()}},
         graph.vertex_count());
     with_fastest_adjacency(graph, memory, [&]<class View>(View view) {
-      expect_encloses_every_copy(independent_set::Bounding<View>{{}, {view, 1}}, view.vertices);
-      for (const double beta : {0.3, -0.3}) {
-        expect_encloses_every_copy(ising::Bounding<View>{{}, {view, beta, 0.1}}, view.vertices);
+      expect_encloses_every_copy(independent_set::Bounding<View>{{}, {view}}, view.vertices, 1);
+      for (const u32 disfavored : {0, 1}) {
+        expect_encloses_every_copy(ising::Bounding<View>{{}, {view, disfavored}}, view.vertices,
+                                   (graph.is_regular() ? 1 : 2) * graph.max_degree() + 1);
       }
     });
   }
@@ -190,8 +199,8 @@ TEST(AliasTable, HasExactlyTheWeightsOfItsRow) {
   }
 }
 
-double plus_probability(const ising::HeatBath<Adjacency>& rule, u32 v, u32 plus_neighbors) {
-  const std::vector<u64> cuts = rule.draws().cuts;
+double plus_probability(const ising::HeatBath<Adjacency>& rule, const std::vector<u64>& cuts, u32 v,
+                        u32 plus_neighbors) {
   const auto point = [&](u32 i) {
     return i < cuts.size() ? std::ldexp(static_cast<double>(cuts[i]), -64) : 1;
   };
@@ -207,12 +216,16 @@ TEST(Rules, IsingHasTheHeatBathProbabilities) {
   for (const char* family : {"tree:3,2", "cycle:5"}) {
     const Graph graph = load_graph(family);
     for (const double beta : {0.7, -0.4, 0.0}) {
-      const ising::HeatBath<Adjacency> rule{{graph, memory}, beta, -0.3};
+      const ising::HeatBath<Adjacency> rule{{graph, memory}, u32{beta < 0}};
+      const Chain chain =
+          load_chain(request(concat("ising --field -0.3 --graph ", family, " --beta ", beta)))
+              .chain;
+      const std::vector<u64> cuts = chain.one_copy(memory).draws.cuts;
       for (u32 v = 0; v < graph.vertex_count(); ++v) {
         for (u32 plus = 0; plus <= graph.degree(v); ++plus) {
           const double m = 2.0 * plus - graph.degree(v);
-          EXPECT_NEAR(plus_probability(rule, v, plus), 1 / (1 + std::exp(-2 * (beta * m - 0.3))),
-                      1e-14);
+          EXPECT_NEAR(plus_probability(rule, cuts, v, plus),
+                      1 / (1 + std::exp(-2 * (beta * m - 0.3))), 1e-14);
         }
       }
     }

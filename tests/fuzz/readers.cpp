@@ -5,9 +5,9 @@
 #include <cstdlib>
 #include <string>
 
+#include "host/chains/starts.hpp"
 #include "host/input/graph_sources.hpp"
 #include "host/input/matrix_sources.hpp"
-#include "host/input/starts.hpp"
 
 namespace taumix {
 namespace {
@@ -36,7 +36,7 @@ bool may_declare_a_huge_graph(std::string_view text) {
 }
 
 void check(const Graph& graph) {
-  require(graph.labels().empty() || graph.labels().size() == graph.vertex_count());
+  require(graph.origin().labels.empty() || graph.origin().labels.size() == graph.vertex_count());
   for (u32 u = 0; u < graph.vertex_count(); ++u) {
     for (const u32 v : graph.neighbors(u))
       require(u != v && std::ranges::binary_search(graph.neighbors(v), u));

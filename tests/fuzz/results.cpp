@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <random>
 
-#include "host/files/json_parts.hpp"
+#include "host/report/json_parts.hpp"
 
 namespace taumix {
 namespace {

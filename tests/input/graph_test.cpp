@@ -1,4 +1,4 @@
-#include "taumix/graph.hpp"
+#include "taumix/detail/graph.hpp"
 
 #include <gmock/gmock.h>
 #include <sys/resource.h>
@@ -9,10 +9,10 @@
 #include <random>
 #include <tuple>
 
+#include "host/base/system_limits.hpp"
+#include "host/chains/starts.hpp"
 #include "host/input/graph_sources.hpp"
-#include "host/input/memory_limit.hpp"
-#include "host/input/starts.hpp"
-#include "taumix/error.hpp"
+#include "taumix/detail/error.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/files.hpp"
 
@@ -51,7 +51,7 @@ TEST(Families, HaveTheirTextbookSizes) {
   for (const auto& [family, sizes] : expected) {
     const Graph graph = load_graph(family);
     EXPECT_EQ(figures(graph), sizes) << family;
-    EXPECT_EQ(graph.dropped().repeats + graph.dropped().loops, 0) << family;
+    EXPECT_EQ(graph.origin().dropped.repeats + graph.origin().dropped.loops, 0) << family;
   }
   EXPECT_EQ(load_graph("grid:2x3").edges(),
             (Edges{{0, 1}, {0, 3}, {1, 2}, {1, 4}, {2, 5}, {3, 4}, {4, 5}}));
@@ -100,9 +100,9 @@ TEST(GraphFiles, DimacsDropsRepeatsLoopsAndWeightsButKeepsIsolatedVertices) {
         "c a path\n\np ", format, "  5 5\nn 1 7\ne 1 2 9\ne 2 1 9\ne 3 3 1\ne\t2 3 4\ne 1 2 9"));
     EXPECT_EQ(graph.vertex_count(), 5);
     EXPECT_EQ(graph.edges(), (Edges{{0, 1}, {1, 2}}));
-    EXPECT_EQ(graph.dropped().repeats, 2);
-    EXPECT_EQ(graph.dropped().loops, 1);
-    EXPECT_EQ(graph.dropped().weights, Weights::Unequal);
+    EXPECT_EQ(graph.origin().dropped.repeats, 2);
+    EXPECT_EQ(graph.origin().dropped.loops, 1);
+    EXPECT_EQ(graph.origin().dropped.weights, Weights::Unequal);
   }
 }
 
@@ -151,9 +151,9 @@ TEST(GraphFiles, HoweverAPathIsSavedItIsTheSamePath) {
     ASSERT_EQ(input_error_of([&] { graph = from_text(text); }), "no error") << text;
     EXPECT_EQ(graph.edges(), (Edges{{0, 1}, {1, 2}, {2, 3}})) << text;
     EXPECT_EQ(graph.vertex_count(), 4) << text;
-    EXPECT_NE(graph.dropped().weights, Weights::Unequal) << text;
+    EXPECT_NE(graph.origin().dropped.weights, Weights::Unequal) << text;
   }
-  EXPECT_THAT(from_text("\"Lee, Ann\",\"Bo \"\"B\"\"\"").labels(),
+  EXPECT_THAT(from_text("\"Lee, Ann\",\"Bo \"\"B\"\"\"").origin().labels,
               testing::ElementsAre("Lee, Ann", "Bo \"B\""));
 }
 
@@ -170,7 +170,7 @@ TEST(GraphFiles, WeightsAreFoundWhereverTheyStand) {
       {"3 2 1\n2 4\n1 4 3 5\n2 5\n", Weights::Unequal},
       {"3 2 10\n4 2\n5 1 3\n6 2\n", Weights::None}};
   for (const auto& [text, weights] : expected)
-    EXPECT_EQ(from_text(text).dropped().weights, weights) << text;
+    EXPECT_EQ(from_text(text).origin().dropped.weights, weights) << text;
 }
 
 TEST(GraphFiles, BadOnesNameTheLineAndTheCause) {
@@ -245,9 +245,9 @@ TEST(GraphFiles, BadOnesNameTheLineAndTheCause) {
 
 TEST(GraphFiles, TheFormatOrTheExtensionSettlesADoubt) {
   const std::string text = "3 3\n2 3\n1 3\n1 2\n";
-  EXPECT_EQ(from_text(text, "k3", "edge-list").dropped().loops, 1);
-  EXPECT_EQ(from_text(text, "k3", "metis").dropped().loops, 0);
-  EXPECT_EQ(from_text(text, "k3.graph").dropped().loops, 0);
+  EXPECT_EQ(from_text(text, "k3", "edge-list").origin().dropped.loops, 1);
+  EXPECT_EQ(from_text(text, "k3", "metis").origin().dropped.loops, 0);
+  EXPECT_EQ(from_text(text, "k3.graph").origin().dropped.loops, 0);
   EXPECT_EQ(from_text("1 2\n2 NA\n2 3\n", "g", "edge-list").vertex_count(), 4);
   EXPECT_THAT(input_error_of([&] { from_text(text, "k3", "csv"); }),
               HasSubstr("must be auto, dimacs"));

@@ -106,7 +106,7 @@ TEST_F(Matrix, BadFilesNameTheCause) {
       {"", "is empty"},
       {"# nothing\n", "holds no matrix"}};
   for (const auto& entry : expected) {
-    EXPECT_THAT(input_error_of([&] { estimate(with_rows(entry.first)); }), HasSubstr(entry.second))
+    EXPECT_THAT(input_error_of([&] { sampled(with_rows(entry.first)); }), HasSubstr(entry.second))
         << entry.first;
   }
 }
@@ -140,15 +140,15 @@ TEST_F(Matrix, SaysWhenAStepCannotResolveAnEntry) {
 
 TEST_F(Matrix, OneInMemoryGetsAFilesChecks) {
   const auto chain_of = [](const RawMatrix& matrix, const Options& options = {}) {
-    const ChainType& type = chain_type("matrix");
+    const ChainType& type = Registry().at("matrix");
     Parameters parameters(type.options, options, nullptr, std::make_shared<RawMatrix>(matrix));
     return type.create(parameters);
   };
   const RawMatrix counts{2, 2, {{0, 0, 1}, {0, 1, 3}, {1, 1, 2}}, {"a", "b"}, {"b", "a"}};
   const auto chain = chain_of(counts, {{"normalize", ""}});
-  EXPECT_THAT(chain->labels(), testing::ElementsAre("a", "b"));
-  EXPECT_EQ(chain->matrix()->row(0)[0].probability, 0.75);
-  EXPECT_EQ(chain->matrix()->row(1)[0].column, 0);
+  EXPECT_THAT(chain.states.labels, testing::ElementsAre("a", "b"));
+  EXPECT_EQ(chain.matrix->row(0)[0].probability, 0.75);
+  EXPECT_EQ(chain.matrix->row(1)[0].column, 0);
 
   const std::vector<std::pair<RawMatrix, std::string>> refused{
       {counts, "state 0 ('a') sums to 4"},
@@ -232,11 +232,11 @@ TEST(MatrixFiles, ASparseOneStaysSparse) {
 
 TEST_F(Matrix, StatesGoByTheirLabels) {
   const std::string rows = ",1,0\n1,0.9,0.1\n0,0.5,0.5\n";
-  EXPECT_EQ(estimate(with_rows(rows, "--from 1 --to 0")).starts, (Starts{{0}, {1}}));
-  EXPECT_THAT(input_error_of([&] { estimate(with_rows(rows, "--from 2")); }),
+  EXPECT_EQ(sampled(with_rows(rows, "--from 1 --to 0")).starts, (Starts{{0}, {1}}));
+  EXPECT_THAT(input_error_of([&] { sampled(with_rows(rows, "--from 2")); }),
               HasSubstr("a label from the file"));
   const std::string graph = scratch.write("graph", "10 30\n30 20\n");
-  EXPECT_EQ(estimate(request("graph-walk --lazy --from 30 --to 10 --graph " + graph)).starts,
+  EXPECT_EQ(sampled(request("graph-walk --lazy --from 30 --to 10 --graph " + graph)).starts,
             (Starts{{2}, {0}}));
 }
 
@@ -247,16 +247,15 @@ TEST_F(Matrix, ItsStructureIsDiagnosedBeforeAnySampling) {
       {",a,b,c,d\na,1,0,0,0\nb,0.5,0,0.5,0\nc,0,0,0,1\nd,0,0,1,0\n",
        "2 closed classes: {a}, {c, d}"}};
   for (const auto& [rows, diagnosis] : expected) {
-    const Result result = estimate(with_rows(rows));
+    const Result result = sampled(with_rows(rows));
     EXPECT_THAT(result.shortfall, HasSubstr(diagnosis));
     EXPECT_EQ(result.sample.pairs(), 0);
   }
-  EXPECT_THAT(estimate(request("graph-walk --graph cube:3")).shortfall, HasSubstr("--lazy"));
+  EXPECT_THAT(sampled(request("graph-walk --graph cube:3")).shortfall, HasSubstr("--lazy"));
 }
 
 TEST_F(Matrix, TransientStatesAreNoObstacle) {
   Request absorbing = with_rows("0,1,0\n0.5,0,0.5\n0,0,1\n");
-  absorbing.exact_if_cheap = true;
   const Bound bound = estimate(absorbing).bounds[1];
   EXPECT_EQ(bound.exact, 14);  // from state 0, half is absorbed every second step
   EXPECT_GE(bound.upper, 14);
@@ -265,7 +264,6 @@ TEST_F(Matrix, TransientStatesAreNoObstacle) {
 TEST_F(Matrix, ACapLeavesTheTheoremAndTheExactValue) {
   Request slow = with_rows("0.999,0.001\n0.001,0.999\n");
   slow.max_steps = 100;
-  slow.exact_if_cheap = true;
   const Bound bound = estimate(slow).bounds[0];
   EXPECT_EQ(bound.upper, std::nullopt);
   EXPECT_EQ(bound.theorems.at(0).steps, 693);
@@ -276,7 +274,7 @@ TEST_F(Matrix, DoeblinsBoundKeepsTinyMinima) {
   // Here it is tight: τ(0.25) = ln 4 / 1e-13.
   Request rare = with_rows("1,1e-13\n0,1\n");
   rare.max_steps = 1;
-  const auto steps = static_cast<double>(estimate(rare).bounds[0].theorems.at(0).steps);
+  const auto steps = static_cast<double>(sampled(rare).bounds[0].theorems.at(0).steps);
   EXPECT_GE(steps, std::log(4) / 1e-13);
   EXPECT_LE(steps, 1.0001 * std::log(4) / 1e-13);
 }
@@ -284,7 +282,7 @@ TEST_F(Matrix, DoeblinsBoundKeepsTinyMinima) {
 TEST_F(Matrix, DoeblinsBoundIsRightToTheStep) {
   Request halving = with_rows("1,0\n0.5,0.5\n");
   halving.eps = {0.25, 0.2499999999};
-  const Result result = estimate(halving);
+  const Result result = sampled(halving);
   EXPECT_EQ(result.bounds[0].theorems.at(0).steps, 2);
   EXPECT_EQ(result.bounds[1].theorems.at(0).steps, 3);
 }
@@ -302,7 +300,7 @@ TEST_F(Matrix, CountsWhereCopiesMeet) {
   // From 0 and 1, each copy of this chain lands on 0 with probability 1/4.
   Request counted = with_rows("1/4,3/4\n1/4,3/4\n", "--method independent");
   counted.meeting_states = true;
-  const Result result = estimate(counted);
+  const Result result = sampled(counted);
   EXPECT_TRUE(is_plausible_count(result.meeting_states.at(0).count, counted.pairs, 0.1));
   EXPECT_EQ(result.meeting_states.at(0).count + result.meeting_states.at(1).count, counted.pairs);
 }
@@ -310,7 +308,7 @@ TEST_F(Matrix, CountsWhereCopiesMeet) {
 TEST_F(Matrix, AWalkRefusesWhatWouldChangeIt) {
   const auto error = [&](const std::string& edges) {
     return input_error_of(
-        [&] { estimate(request("graph-walk --graph " + scratch.write("g", edges))); });
+        [&] { sampled(request("graph-walk --graph " + scratch.write("g", edges))); });
   };
   EXPECT_THAT(error("1 2\n2 2\n"), HasSubstr("has loops"));
   EXPECT_THAT(error("1 2 1\n2 3 5\n"), HasSubstr("--simplify"));
@@ -321,7 +319,7 @@ TEST_F(Matrix, BoundsCountEntriesThatAStepCannotResolve) {
   // d(t) is 1e-25 to the power t, so τ(1e-30) = 2.
   Request nearly_equal = with_rows("1,1e-25\n1,0\n");
   nearly_equal.eps = {1e-30};
-  EXPECT_EQ(estimate(nearly_equal).bounds[0].theorems.at(0).steps, 2);
+  EXPECT_EQ(sampled(nearly_equal).bounds[0].theorems.at(0).steps, 2);
   nearly_equal.method = "optimal";
   EXPECT_EQ(check(nearly_equal).bounds[0].steps, 2);
 }

@@ -168,5 +168,30 @@ TEST_F(Meaning, OddButValidFilesAreRead) {
   EXPECT_THAT(refusal("matrix", "0.5,0.5\n1,1e400\n"), HasSubstr("not a probability"));
 }
 
+TEST(GraphOrigin, KeepsWeightsDirectionsAndShape) {
+  const auto arcs_of = [](const Graph& graph) {
+    std::string list = graph.origin().is_directed ? "directed" : "undirected";
+    for (const auto& [ends, weight] : graph.origin().arcs)
+      list += concat(" ", ends.u, ends.v, ":", weight);
+    return list;
+  };
+  const Scratch scratch;
+  const auto arcs_in = [&](const char* name, const char* text) {
+    return arcs_of(load_graph(scratch.write(name, text)));
+  };
+  EXPECT_EQ(arcs_in("a.txt", "0 1\n1 2\n"), "undirected");
+  EXPECT_EQ(arcs_in("b.csv", "source,target,weight\na,b,1\nb,c,-2.5\nc,a,1\n"),
+            "undirected 01:1 12:-2.5 20:1");
+  EXPECT_EQ(arcs_in("c.gr", "p sp 3 3\na 2 1 7\na 1 3 1\na 3 3 4\n"), "directed 10:7 02:1 22:4");
+  EXPECT_EQ(arcs_in("d.graph", "3 2 1\n2 5\n1 5 3 6\n2 6\n"), "undirected 01:5 12:6");
+
+  const Lattice shape = load_graph("torus:3x4").origin().lattice.value_or(Lattice());
+  EXPECT_EQ(shape.sides, (std::vector<u32>{3, 4}));
+  EXPECT_TRUE(shape.wraps);
+  EXPECT_FALSE(load_graph("complete:3").origin().lattice);
+  EXPECT_EQ(load_graph("complete:3").hash(), load_graph("cycle:3").hash());
+  EXPECT_NE(load_graph("path:3").hash(), load_graph("cycle:3").hash());
+}
+
 }  // namespace
 }  // namespace taumix::test

@@ -5,19 +5,19 @@
 
 #include "kernels/executor.hpp"
 #include "tests/support/checks.hpp"
-#include "tests/support/early_collection.hpp"
 #include "tests/support/instances.hpp"
+#include "tests/support/jobs.hpp"
 #include "tests/support/simd.hpp"
 
 namespace taumix::test {
 namespace {
 
-constexpr Execution one_thread{.backend = Backend::Cpu, .threads = 1};
+constexpr Machine one_thread{.backend = Backend::Cpu, .threads = 1};
 
 class OneSeedOneAnswer : public testing::TestWithParam<Request> {};
 
 TEST_P(OneSeedOneAnswer, ForAnyThreadsBatchesBudgetAndSimdTarget) {
-  const auto run = [](const Execution& execution) {
+  const auto run = [](const Machine& execution) {
     return sample_of(GetParam(), 301, 100'000, execution);
   };
   const Sample expected = run(one_thread);
@@ -27,6 +27,16 @@ TEST_P(OneSeedOneAnswer, ForAnyThreadsBatchesBudgetAndSimdTarget) {
   EXPECT_EQ(run({.backend = Backend::Cpu, .threads = 1, .batch_pairs = 1}), expected);
   EXPECT_EQ(run({.backend = Backend::Cpu, .threads = 3, .step_budget = 1}), expected);
   on_every_simd_target([&] { EXPECT_EQ(run(one_thread), expected); });
+}
+
+TEST_P(OneSeedOneAnswer, HoweverOftenRunsAreSavedAndContinued) {
+  Memory memory;
+  u64 continued = 0;
+  for (const Work& work : every_protocol(GetParam())) {
+    continued +=
+        expect_whole_from_saved_runs(work, {{&memory, {.threads = 3}}, {&memory, {.threads = 1}}});
+  }
+  EXPECT_GT(continued, 0);
 }
 
 INSTANTIATE_TEST_SUITE_P(Cpu, OneSeedOneAnswer, testing::ValuesIn(every_variant()), name_by_label);
@@ -49,14 +59,12 @@ TEST(Cpu, ACapCensorsExactlyTheLongerRuns) {
 }
 
 TEST(Cpu, RangesOfPairsMergeIntoTheWholeRun) {
-  const ChainType& type = chain_type("transpositions");
-  Parameters parameters(type.options, {{"n", "10"}}, nullptr);
   Memory memory;
-  const auto chain = type.create(parameters);
-  const Program program = chain->program("marking", {}, memory);
+  const Program program =
+      load_chain(request("transpositions -n 10")).chain.program("marking", {}, memory);
   const u64 first = (u64{1} << 32) - 100;
   const auto run = [&](u64 begin, u64 end) {
-    return run_job(program, memory, {7, 60}, {first + begin, first + end});
+    return run_job(program, memory, meeting_job(7, 60), {first + begin, first + end});
   };
 
   Sample merged = run(150, 400);
@@ -68,8 +76,9 @@ TEST(Cpu, RangesOfPairsMergeIntoTheWholeRun) {
 
   ASSERT_GT(merged.censored_pairs().value_or(PairSet()).ranges().size(), 10);
   Sample extended = merged.without_censored();
-  extended += run_job(program, memory, {7, 90}, merged.censored_pairs().value_or(PairSet()));
-  EXPECT_EQ(extended, run_job(program, memory, {7, 90}, {first, first + 400}));
+  extended +=
+      run_job(program, memory, meeting_job(7, 90), merged.censored_pairs().value_or(PairSet()));
+  EXPECT_EQ(extended, run_job(program, memory, meeting_job(7, 90), {first, first + 400}));
 }
 
 TEST(PairSets, AgreeWithSetsOfBits) {
@@ -119,7 +128,7 @@ TEST(Cpu, AnObserverCanStopARunThatWouldNeverEnd) {
                                 if (++reports == 5) throw std::domain_error("enough");
                               },
                           .notice = {}};
-  EXPECT_THROW(estimate(frozen, observer), std::domain_error);
+  EXPECT_THROW(sampled(frozen, observer), std::domain_error);
 }
 
 }  // namespace

@@ -4,8 +4,8 @@
 
 #include <set>
 
-#include "tests/support/early_collection.hpp"
 #include "tests/support/instances.hpp"
+#include "tests/support/jobs.hpp"
 
 namespace taumix::test {
 namespace {
@@ -18,7 +18,7 @@ class Cuda : public testing::Test {
     if (const GpuStatus gpu = gpu_status(); !gpu.usable) GTEST_SKIP() << gpu.description;
   }
 
-  static Sample expect_same(const Request& request, u64 pairs, u64 cap, Execution execution = {}) {
+  static Sample expect_same(const Request& request, u64 pairs, u64 cap, Machine execution = {}) {
     execution.backend = Backend::Cuda;
     if (!execution.executor) execution.executor = GpuExecutor::Thread;
     const Sample expected = sample_of(request, pairs, cap, {.backend = Backend::Cpu});
@@ -37,15 +37,36 @@ TEST_P(CudaMethod, EqualsTheCpu) {
   expect_same(GetParam(), 33, generous_cap, {.backend = {}, .shared_memory = false});
 }
 
+bool is_local(const Request& request) {
+  return request.chain == "coloring" || request.chain == "ising" ||
+         request.chain == "independent-set";
+}
+
+TEST_P(CudaMethod, ContinuesTheRunsOfTheCpuAndTheCpuItsOwn) {
+  Memory host;
+  const auto device = gpu::make_memory(0);
+  const std::vector<Work> all = every_protocol(GetParam());
+  u64 continued = 0;
+  for (const Work& work : all) {
+    const bool in_blocks = is_local(GetParam()) && work.job.bins == 0;
+    continued += expect_whole_from_saved_runs(
+        work, {{&host, {.threads = 2}},
+               {device.get(), {.executor = GpuExecutor::Thread}},
+               {device.get(),
+                {.executor = in_blocks ? GpuExecutor::Block : GpuExecutor::Thread,
+                 .shared_memory = false}}});
+  }
+  EXPECT_GT(continued, 0);
+}
+
 INSTANTIATE_TEST_SUITE_P(Every, CudaMethod, testing::ValuesIn(every_variant()), name_by_label);
 
-constexpr Execution in_blocks{.backend = {}, .executor = GpuExecutor::Block};
+constexpr Machine in_blocks{.backend = {}, .executor = GpuExecutor::Block};
 
 TEST_F(Cuda, BlocksEqualTheCpuUnderEveryLocalMethod) {
   int local = 0;
   for (const Request& each : every_variant()) {
-    if (each.chain != "coloring" && each.chain != "ising" && each.chain != "independent-set")
-      continue;
+    if (!is_local(each)) continue;
     expect_same(each, 2, generous_cap, in_blocks);
     ++local;
   }
@@ -54,7 +75,7 @@ TEST_F(Cuda, BlocksEqualTheCpuUnderEveryLocalMethod) {
 
 TEST_F(Cuda, BlocksKeepCapsBudgetsAndEitherMemory) {
   const Request ising = request("ising --graph regular:300,3 --beta 0.1");
-  Execution execution = in_blocks;
+  Machine execution = in_blocks;
   execution.step_budget = 1;
   for (const bool shared : {true, false}) {
     execution.shared_memory = shared;
@@ -75,10 +96,12 @@ TEST_F(Cuda, ATrialPicksAnExecutorAndChangesNothing) {
 
 TEST_F(Cuda, LagsEqualTheCpu) {
   for (Request lagged : every_variant()) {
-    if (!chain_type(lagged.chain).method(lagged.method).has_starts()) continue;
+    if (!Registry().at(lagged.chain).method(lagged.method).has_starts()) continue;
     lagged.lag = 7;
     expect_same(lagged, 33, generous_cap,
                 {.backend = {}, .shared_memory = lagged.chain != "ising"});
+    lagged.lag = 101;  // which ends within a window
+    if (is_local(lagged)) expect_same(lagged, 2, generous_cap, in_blocks);
   }
 }
 
@@ -91,13 +114,11 @@ TEST_F(Cuda, LowerBoundsEqualTheCpu) {
     lower.confidence = 0.5;
     lower.pairs = 101;
     lower.max_steps = 45;
-    const LowerCurve expected = estimate(lower).lower.value_or(LowerCurve{});
-    lower.execution = {
+    const LowerCurve expected = sampled(lower).lower_curve;
+    const Machine gpu{
         .backend = Backend::Cuda, .batch_pairs = 60, .shared_memory = seen.size() % 2 == 0};
-    lower.execution.executor = GpuExecutor::Thread;
     EXPECT_GT(expected.distances.size(), 1) << label(lower);
-    EXPECT_EQ(estimate(lower).lower.value_or(LowerCurve{}).distances, expected.distances)
-        << label(lower);
+    EXPECT_EQ(sampled_on(gpu, lower).lower_curve.distances, expected.distances) << label(lower);
   }
 }
 

@@ -7,8 +7,8 @@
 #include <array>
 
 #include "kernels/cuda/runtime.hpp"
-#include "taumix/execution.hpp"
-#include "taumix/random/philox.hpp"
+#include "taumix/detail/execution.hpp"
+#include "taumix/rule/philox.hpp"
 
 namespace taumix::test {
 namespace {

@@ -3,31 +3,39 @@
 
 #include "tests/shim/device.hpp"  // before the kernels
 // clang-format off
-#include "kernels/compile.hpp"
+#include "taumix/detail/compile.hpp"
 // clang-format on
-#include "kernels/executor.hpp"
+#include "host/chains/state_spaces.hpp"
 #include "taumix/chains/coloring.hpp"
+#include "taumix/detail/views.hpp"
 #include "tests/shim/fake_gpu.hpp"
+#include "tests/support/jobs.hpp"
 
 namespace taumix::test {
 namespace {
 
-/// A type of this file alone, so that its kernel is compiled here.
-struct Bits : coloring::DisagreementBits<coloring::Dynamics::Metropolis, AnyAdjacency> {};
+/// These types are of this file alone, so that their kernels are compiled here.
+struct Bits : coloring::DisagreementBits<AnyAdjacency> {};
+
+struct Pair : coloring::PackedIdentity<coloring::Dynamics::Metropolis, AnyAdjacency, u8> {};
 
 class Windows : public testing::TestWithParam<const char*> {};
 
 TEST_P(Windows, HaveNoRaceAndGiveTheSequentialResult) {
   const Graph graph = load_graph(GetParam());
   const auto run = [&](Memory& memory, bool shared) {
-    const Program program = compile(Bits{{{graph, memory}, 4 * graph.max_degree()}},
-                                    padded<AnyAdjacency>(std::vector<u8>(graph.vertex_count(), 1)));
-    return run_job(program, memory, {1, 100'000}, {0, graph.vertex_count() < 100 ? 3U : 1U},
-                   {.backend = {},
-                    .threads = 1,
-                    .step_budget = 500,
-                    .shared_memory = shared,
-                    .executor = GpuExecutor::Block});
+    const u32 colors = 4 * graph.max_degree();
+    const Tuning in_blocks{
+        .executor = GpuExecutor::Block, .step_budget = 500, .shared_memory = shared};
+    const u64 pairs = graph.vertex_count() < 100 ? 3 : 1;
+    const Program bits = compile_process<AnyAdjacency>(Bits{{{graph, memory}, colors}},
+                                                       std::vector<u8>(graph.vertex_count(), 1));
+    Sample sample = run_job(bits, memory, meeting_job(1, 100'000), {0, pairs}, in_blocks);
+    if (pairs == 1) return sample;
+    const Program lagged = compile_pair(Pair{{{{graph, memory}, colors}}},
+                                        padded<AnyAdjacency>(plain_layout<u8>(), u8{127}))
+                               .starting_at(proper_colorings(graph, colors).default_starts());
+    return sample += run_job(lagged, memory, meeting_job(1, 100'000, 70), {3, 5}, in_blocks);
   };
   Memory host;
   const Sample expected = run(host, false);

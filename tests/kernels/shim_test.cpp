@@ -10,8 +10,8 @@ namespace {
 
 using testing::HasSubstr;
 
-constexpr Execution on_cuda{.backend = Backend::Cuda};
-constexpr Execution on_cpu{.backend = Backend::Cpu};
+constexpr Machine on_cuda{.backend = Backend::Cuda};
+constexpr Machine on_cpu{.backend = Backend::Cpu};
 
 class Shim : public testing::Test {
  protected:
@@ -34,7 +34,7 @@ TEST_F(Shim, BlocksOfSeveralWarpsKeepTheirStatesApart) {
   fake_gpu().threads_per_multiprocessor = 96;
   fake_gpu().blocks_per_multiprocessor = 1;
   const Request shuffle = request("move-to-top -n 7");
-  const Execution briefly{.backend = Backend::Cuda, .step_budget = 8};
+  const Machine briefly{.backend = Backend::Cuda, .step_budget = 8};
   EXPECT_EQ(sample_of(shuffle, 500, 1000, briefly), sample_of(shuffle, 500, 1000, on_cpu));
   EXPECT_EQ(fake_gpu().last_shared_bytes, 96 * 64);
 }
@@ -94,16 +94,16 @@ TEST_F(Shim, AllUsableGpusShareThePairs) {
   ising.pairs = 3000;
   ising.max_steps = 90;
   ising.lower = true;
-  const Result expected = estimate(ising);
+  const Result expected = sampled(ising);
   ASSERT_GT(expected.sample.censored(), 0);
 
   ising.execution = {.backend = {}, .executor = GpuExecutor::Thread};
   std::string notice;
   const Result shared =
-      estimate(ising, {.progress = {}, .notice = [&](const std::string& text) { notice = text; }});
+      sampled(ising, {.progress = {}, .notice = [&](const std::string& text) { notice = text; }});
   EXPECT_EQ(shared.sample, expected.sample);
-  EXPECT_EQ(shared.lower.value_or(LowerCurve{}).distances,
-            expected.lower.value_or(LowerCurve{}).distances);
+  ASSERT_GT(expected.lower_curve.distances.size(), 10);
+  EXPECT_EQ(shared.lower_curve.distances, expected.lower_curve.distances);
   EXPECT_EQ(shared.performance.gpus, 3);
   EXPECT_THAT(notice, HasSubstr("leaving a GPU out"));
   using testing::Gt;
@@ -118,16 +118,16 @@ TEST_F(Shim, AutoUsesTheGpuOrSaysWhyNot) {
   std::string notice;
   const Observer observer{.progress = {},
                           .notice = [&](const std::string& text) { notice = text; }};
-  EXPECT_EQ(estimate(cube, observer).performance.backend, Backend::Cuda);
+  EXPECT_EQ(sampled(cube, observer).performance.backend, Backend::Cuda);
   EXPECT_EQ(notice, "");
 
   fake_gpu() = {.broken_device = 0};
-  EXPECT_EQ(estimate(cube, observer).performance.backend, Backend::Cpu);
+  EXPECT_EQ(sampled(cube, observer).performance.backend, Backend::Cpu);
   EXPECT_THAT(notice, HasSubstr("could not load this build's kernels"));
 
   fake_gpu() = {.driver_version = 0};
   cube.execution.backend = Backend::Cuda;
-  EXPECT_THAT(input_error_of([&] { estimate(cube); }), HasSubstr("no CUDA driver"));
+  EXPECT_THAT(input_error_of([&] { sampled(cube); }), HasSubstr("no CUDA driver"));
 }
 
 }  // namespace

@@ -10,7 +10,8 @@ set_source_files_properties(${cuda_dir}/reduce.cu PROPERTIES
 
 add_library(taumix_shim STATIC
   ${chain_sources} ${cuda_dir}/device.cu ${cuda_dir}/executor.cpp ${cuda_dir}/shapes.cpp
-  ${cuda_dir}/reduce.cu runtime.cpp)
+  ${cuda_dir}/reduce.cu runtime.cpp ${TAUMIX_OBJECTS})
 list(TRANSFORM CUDAToolkit_INCLUDE_DIRS APPEND /cccl OUTPUT_VARIABLE thrust_dirs)
 target_include_directories(taumix_shim SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS} ${thrust_dirs} ${BOOST_INCLUDE_DIR})
-target_link_libraries(taumix_shim PUBLIC taumix_headers PRIVATE taumix_core Threads::Threads)
+target_link_libraries(taumix_shim PUBLIC taumix_headers PRIVATE ${TAUMIX_LIBRARIES})
+target_include_directories(taumix_shim PRIVATE ${PROJECT_SOURCE_DIR})

@@ -11,8 +11,8 @@
 #include <thread>
 #include <vector>
 
-#include "kernels/cuda/launch.hpp"
-#include "kernels/program.hpp"
+#include "taumix/detail/cuda/launch.hpp"
+#include "taumix/detail/program.hpp"
 #include "tests/shim/device.hpp"
 #include "tests/shim/fake_gpu.hpp"
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "taumix/error.hpp"
-#include "taumix/statistics.hpp"
+#include "taumix/detail/error.hpp"
+#include "taumix/detail/statistics.hpp"
 
 namespace taumix::test {
 namespace {

@@ -7,7 +7,7 @@
 #include <functional>
 #include <string>
 
-#include "taumix/sample.hpp"
+#include "taumix/detail/sample.hpp"
 
 namespace taumix::test {
 

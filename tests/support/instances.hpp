@@ -53,12 +53,28 @@ inline std::string name_by_label(const testing::TestParamInfo<Request>& info) {
   return test_name(label(info.param));
 }
 
+/// Where pairs run, and how.
+struct Machine {
+  std::optional<Backend> backend;
+  u32 threads = 0;
+  u64 batch_pairs = 0, step_budget = 0;
+  bool shared_memory = true;
+  std::optional<GpuExecutor> executor;
+};
+
+inline Result sampled_on(const Machine& machine, Request request) {
+  request.execution = {machine.backend, machine.threads, machine.executor};
+  return sampled(request, {},
+                 {.batch_pairs = machine.batch_pairs,
+                  .step_budget = machine.step_budget,
+                  .shared_memory = machine.shared_memory});
+}
+
 /// A cap spares the pilot.
-inline Sample sample_of(Request request, u64 pairs, u64 cap, const Execution& execution) {
+inline Sample sample_of(Request request, u64 pairs, u64 cap, const Machine& machine) {
   request.pairs = pairs;
   request.max_steps = cap;
-  request.execution = execution;
-  return estimate(request).sample;
+  return sampled_on(machine, request).sample;
 }
 
 }  // namespace taumix::test

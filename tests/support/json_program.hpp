@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "taumix/portable.hpp"
+#include "taumix/rule/portable.hpp"
 #include "tests/support/program.hpp"
 
 namespace taumix::test {

@@ -8,7 +8,7 @@
 #include <filesystem>
 #include <string>
 
-#include "taumix/error.hpp"
+#include "taumix/detail/error.hpp"
 #include "tests/support/files.hpp"
 
 namespace taumix::test {

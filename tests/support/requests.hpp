@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "taumix/estimate.hpp"
+#include "host/run/experiment.hpp"
 
 namespace taumix::test {
 
@@ -14,7 +14,6 @@ namespace taumix::test {
 inline Request request(const std::string& line) {
   Request parsed;
   parsed.execution.backend = Backend::Cpu;
-  parsed.exact_if_cheap = false;
   std::istringstream words(line);
   words >> parsed.chain;
   for (std::string name; words >> name;) {
@@ -35,10 +34,19 @@ inline Request request(const std::string& line) {
   return parsed;
 }
 
+/// Does what `estimate` does, but for solving the chain and looking for a lag.
+inline Result sampled(const Request& request, const Observer& observer = {},
+                      const Tuning& tuning = {}) {
+  Workspace workspace{.extras = Workspace::Extras::Never, .tuning = tuning};
+  Experiment experiment(load_chain(request), request, workspace);
+  experiment.run(observer);
+  return experiment.result();
+}
+
 /// That instance under each method of its chain.
 inline std::vector<Request> under_every_method(const std::string& line) {
   std::vector<Request> requests;
-  for (const MethodInfo& method : chain_type(request(line).chain).methods) {
+  for (const MethodInfo& method : Registry().at(request(line).chain).methods) {
     requests.push_back(request(concat(line, " --method ", method.name)));
   }
   return requests;
@@ -49,11 +57,11 @@ inline std::vector<Request> example_of_every_method() {
   const auto add = [&](const std::string& line) {
     std::ranges::copy(under_every_method(line), std::back_inserter(requests));
   };
-  for (const ChainType& type : chain_types()) {
+  for (const ChainType& type : Registry().types()) {
     // `matrix` needs a file, and has the same rules as `graph-walk`.
     if (type.name != "matrix") add(concat(type.name, " ", type.example));
   }
-  add(concat("coloring --dynamics heat-bath ", chain_type("coloring").example));
+  add(concat("coloring --dynamics heat-bath ", Registry().at("coloring").example));
   return requests;
 }
 

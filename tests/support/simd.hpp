@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
-#include "taumix/execution.hpp"
+#include "taumix/detail/execution.hpp"
 
 namespace taumix::test {
 

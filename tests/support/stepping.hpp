@@ -5,7 +5,8 @@
 #include <random>
 #include <vector>
 
-#include "taumix/rule.hpp"
+#include "taumix/detail/program.hpp"
+#include "taumix/detail/script.hpp"
 
 namespace taumix::test {
 
@@ -13,14 +14,14 @@ template <Rule R>
 class Stepper {
  public:
   Stepper(R rule, std::vector<typename R::Cell> start)
-      : rule_(rule), draws_(rule.draws()), cells_(std::move(start)) {}
+      : rule_(rule), draws_(to_draws(rule.draws())), cells_(std::move(start)) {}
 
   const std::vector<typename R::Cell>& cells() const { return cells_; }
 
   /// Every outcome is equally likely here, whatever its real probability.
-  Move random_move() {
+  Move random_move(u32 cuts = 0) {
     const auto a = static_cast<u32>(random_() % draws_.a_range);
-    return {a, static_cast<u32>(random_() % (draws_.b_range + draws_.cuts.size()))};
+    return {a, static_cast<u32>(random_() % (draws_.b_range + cuts))};
   }
 
   void apply(Move move) {
@@ -34,6 +35,36 @@ class Stepper {
   std::vector<typename R::Cell> cells_;
   std::mt19937_64 random_{1};
   u64 step_ = 0;
+};
+
+/// The same for a compiled rule that takes nothing from `more`.
+class ProgramStepper {
+ public:
+  ProgramStepper(Program program, const Starts& starts)
+      : program_(std::move(program).starting_at(starts)) {}
+
+  Starts states() const {
+    return program_.decode(program_.start.words.data(), program_.start.count);
+  }
+  bool has_cells_of(const Starts& states) const {
+    return program_.encode(states).words == program_.start.words;
+  }
+  u64 first_word() const { return program_.start.words[0]; }
+
+  Move random_move() {
+    return {static_cast<u32>(random_() % program_.draws.a_range),
+            static_cast<u32>(random_() % program_.draws.b_range)};
+  }
+
+  void apply(Move move) {
+    Script script;
+    program_.code.follow_script(program_.rule.get(), move, script, program_.start.words.data(),
+                                program_.start.count);
+  }
+
+ private:
+  Program program_;
+  std::mt19937_64 random_{1};
 };
 
 /// The i-th smallest member that only `left` has trades places with the i-th that only `right` has.

@@ -5,10 +5,7 @@
 // stays between them.
 #pragma once
 
-#include <cstdint>
-#include <vector>
-
-#include "taumix/rule.hpp"
+#include "taumix/rule/rule.hpp"
 
 namespace taumix::adjacent_transpositions {
 
@@ -17,7 +14,7 @@ struct Shuffle {
   using Cell = Card;
   u32 cards;
 
-  Draws draws() const { return {cards > 1 ? cards - 1 : 1, 2}; }
+  Ranges draws() const { return {cards > 1 ? cards - 1 : 1, 2}; }
 
   TAUMIX_HD void apply(Move move, auto& deck, auto /*more*/) const {
     if (cards == 1) return;
@@ -28,8 +25,6 @@ struct Shuffle {
     deck.set(position, static_cast<Card>(upper ^ exchange));
     deck.set(position + 1, static_cast<Card>(lower ^ exchange));
   }
-
-  static std::vector<u32> cells_of(const std::vector<u32>& deck) { return deck; }
 };
 
 /// Wilson's statistic Σ w[i]·w[deck[i]], the slowest to decay when w is half a period of a cosine.

@@ -2,15 +2,18 @@
 // A second certificate is in coloring/color_sets.hpp.
 #pragma once
 
-#include "taumix/adjacency.hpp"
 #include "taumix/chains/coloring/neighbor_colors.hpp"
 #include "taumix/chains/coloring/packed_pair.hpp"
-#include "taumix/identity.hpp"
-#include "taumix/rule.hpp"
+#include "taumix/rule/adjacency.hpp"
+#include "taumix/rule/identity.hpp"
+#include "taumix/rule/rule.hpp"
 
 namespace taumix::coloring {
 
 enum class Dynamics : u8 { Metropolis, HeatBath };
+
+/// Only heat-bath draws again.
+constexpr u32 spare_blocks_for(Dynamics dynamics) { return dynamics == Dynamics::HeatBath ? 1 : 0; }
 
 /// Pick a vertex and a color. Metropolis recolors the vertex unless a neighbor has that color;
 /// heat-bath draws again until none has.
@@ -20,7 +23,7 @@ struct Glauber {
   Graph graph;
   u32 colors;
 
-  Draws draws() const { return {graph.vertices, colors, {}, Kind == Dynamics::HeatBath ? 1U : 0U}; }
+  Ranges draws() const { return {graph.vertices, colors, spare_blocks_for(Kind)}; }
   TAUMIX_HD const auto& neighborhoods() const { return graph; }
 
   TAUMIX_HD Cell update(Move move, const auto& coloring, auto&& more) const {
@@ -47,7 +50,7 @@ struct PackedIdentity {
   using Pair = PackedPair<Color>;
   Glauber<Kind, Graph, Color> chain;
 
-  Draws draws() const { return chain.draws(); }
+  Ranges draws() const { return chain.draws(); }
   TAUMIX_HD static bool settled(Cell cell) { return cell.x == cell.y; }
   TAUMIX_HD const auto& neighborhoods() const { return chain.graph; }
 
@@ -72,7 +75,7 @@ struct Jerrum {
   using Cell = Both<u16>;
   Glauber<Kind, AnyAdjacency, u16> chain;
 
-  Draws draws() const { return chain.draws(); }
+  Ranges draws() const { return chain.draws(); }
   TAUMIX_HD static bool settled(Cell cell) { return cell.x == cell.y; }
   TAUMIX_HD const auto& neighborhoods() const { return chain.graph; }
 
@@ -110,7 +113,7 @@ struct Jerrum {
     // first coin with those odds spares most steps the census.
     const bool could_keep = !chain.is_blocked(v, x, copy_y(cells));
     const u32 least_free = chain.colors - chain.graph.degree(v);
-    const u32 doubts = std::min(differences, least_free);
+    const u32 doubts = least_of(differences, least_free);
     if (could_keep && more.below(least_free) >= doubts) return x;
 
     const NeighborColors around(chain.graph.neighbors(v), cells);
@@ -146,28 +149,23 @@ struct Jerrum {
 /// agreeing v disagree, and at most d + deg(v) leave a disagreeing v so. Under heat-bath the two
 /// laws of v's color are within d / (q − deg(v)). The bit is set with exactly those probabilities,
 /// so the disagreements can be kept among the set bits, and when none is set the pair has met.
-template <Dynamics Kind, class Graph>
+template <class Graph>
 struct DisagreementBits {
   using Cell = u8;
   Graph graph;
   u32 colors;
+  u32 heat_bath;  // 1 or 0, so that it can be a factor
 
-  Draws draws() const {
-    return {graph.vertices, Kind == Dynamics::Metropolis ? colors : colors - graph.min_degree};
-  }
+  Ranges draws() const { return {graph.vertices, colors - heat_bath * graph.min_degree}; }
   TAUMIX_HD static bool settled(Cell bit) { return bit == 0; }
   TAUMIX_HD const auto& neighborhoods() const { return graph; }
 
   TAUMIX_HD Cell update(Move move, const auto& bits, auto more) const {
     auto [v, r] = move;
     const u32 d = sum_around(graph, v, bits);
-    if constexpr (Kind == Dynamics::Metropolis) {
-      return r < d + graph.degree(v) * bits[v];
-    } else {
-      const u32 free_colors = colors - graph.degree(v);
-      if (graph.min_degree != graph.max_degree && r >= free_colors) r = more.below(free_colors);
-      return r < d;
-    }
+    const u32 never_drawn = heat_bath * graph.degree(v);
+    if (Graph::is_padded && r >= colors - never_drawn) r = more.below(colors - never_drawn);
+    return r < d + (graph.degree(v) - never_drawn) * bits[v];
   }
 };
 

@@ -1,9 +1,7 @@
 // The lazy walk around a directed cycle: stay, or go one step on, with equal probability.
 #pragma once
 
-#include <algorithm>
-
-#include "taumix/identity.hpp"
+#include "taumix/rule/identity.hpp"
 
 namespace taumix::cycle {
 
@@ -11,7 +9,7 @@ struct Walk {
   using Cell = u32;
   u32 length;
 
-  static Draws draws() { return {1, 2}; }
+  static Ranges draws() { return {1, 2}; }
 
   TAUMIX_HD Cell update(Move move, const auto& position, auto /*more*/) const {
     const u32 next = position[0] + move.b;
@@ -24,10 +22,10 @@ struct Walk {
 /// starts are therefore the slowest, and a certificate.
 struct Opposite {
   using Cell = Both<u32>;
-  static constexpr u32 watched_cells = 1;
+  static constexpr u32 hooks = Hook::first_cell_only;
   Walk walk;
 
-  static Draws draws() { return Walk::draws(); }
+  static Ranges draws() { return Walk::draws(); }
   TAUMIX_HD static bool settled(Cell cell) { return cell.x == cell.y; }
 
   TAUMIX_HD Cell update(Move move, const auto& cells, auto more) const {
@@ -42,7 +40,7 @@ struct DistanceFromCenter {
 
   TAUMIX_HD u64 operator()(const auto& position, u64 step) const {
     const u64 ahead = (position[0] + length - step / 2 % length) % length;
-    return std::min(ahead, length - ahead);
+    return least_of(ahead, length - ahead);
   }
 };
 

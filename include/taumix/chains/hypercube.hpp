@@ -4,7 +4,7 @@
 // differing coordinates have been drawn, and this pair differs in all of them.
 #pragma once
 
-#include "taumix/rule.hpp"
+#include "taumix/rule/rule.hpp"
 
 namespace taumix::hypercube {
 
@@ -12,7 +12,7 @@ struct Walk {
   using Cell = u8;
   u32 coordinates;
 
-  Draws draws() const { return {coordinates, 2}; }
+  Ranges draws() const { return {coordinates, 2}; }
   TAUMIX_HD static Cell update(Move move, const auto& /*bits*/, auto /*more*/) {
     return static_cast<Cell>(move.b);
   }

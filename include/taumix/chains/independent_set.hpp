@@ -1,9 +1,9 @@
 // Glauber dynamics for the hard-core model: independent sets X with weight fugacity^|X|.
 #pragma once
 
-#include "taumix/adjacency.hpp"
 #include "taumix/chains/trit.hpp"
-#include "taumix/rule.hpp"
+#include "taumix/rule/adjacency.hpp"
+#include "taumix/rule/rule.hpp"
 
 namespace taumix::independent_set {
 
@@ -12,9 +12,9 @@ template <class Graph>
 struct Glauber {
   using Cell = u8;  // 1 if the vertex is in the set
   Graph graph;
-  double fugacity;
 
-  Draws draws() const { return Draws{graph.vertices}.add_cut(1, fugacity); }
+  /// The description adds one cut, so that b is 1 with odds of the fugacity to 1.
+  Ranges draws() const { return {graph.vertices}; }
   TAUMIX_HD const auto& neighborhoods() const { return graph; }
 
   TAUMIX_HD Cell update(Move move, const auto& occupied, auto /*more*/) const {
@@ -29,7 +29,7 @@ template <class Graph>
 struct Bounding : trit::Cells {
   Glauber<Graph> chain;
 
-  Draws draws() const { return chain.draws(); }
+  Ranges draws() const { return chain.draws(); }
   TAUMIX_HD const auto& neighborhoods() const { return chain.graph; }
 
   TAUMIX_HD Cell update(Move move, const auto& occupied, auto /*more*/) const {

@@ -2,9 +2,9 @@
 // both ends, or try to make one end the only one of the two in the set.
 #pragma once
 
-#include "taumix/adjacency.hpp"
 #include "taumix/chains/trit.hpp"
-#include "taumix/rule.hpp"
+#include "taumix/rule/adjacency.hpp"
+#include "taumix/rule/rule.hpp"
 
 namespace taumix::independent_set_edge {
 
@@ -14,7 +14,7 @@ struct EdgeMoves {
   u32 edge_count;
   const Edge* edges;
 
-  Draws draws() const { return {edge_count, 3}; }
+  Ranges draws() const { return {edge_count, 3}; }
 
   TAUMIX_HD void apply(Move move, auto& occupied, auto /*more*/) const {
     const auto [u, v] = oriented(move);
@@ -46,7 +46,7 @@ struct EdgeMoves {
 struct Bounding : trit::Cells {
   EdgeMoves chain;
 
-  Draws draws() const { return chain.draws(); }
+  Ranges draws() const { return chain.draws(); }
 
   TAUMIX_HD void apply(Move move, auto& occupied, auto /*more*/) const {
     const auto [u, v] = chain.oriented(move);

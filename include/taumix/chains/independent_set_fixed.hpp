@@ -2,13 +2,9 @@
 // v to w unless w is in or next to the rest of the set.
 #pragma once
 
-#include <algorithm>
-#include <span>
-#include <vector>
-
-#include "taumix/adjacency.hpp"
 #include "taumix/chains/ranked_set.hpp"
-#include "taumix/rule.hpp"
+#include "taumix/rule/adjacency.hpp"
+#include "taumix/rule/rule.hpp"
 
 namespace taumix::independent_set_fixed {
 
@@ -24,7 +20,7 @@ struct Relocation {
   Adjacency graph;
   u32 size;
 
-  Draws draws() const { return {size, graph.vertices}; }
+  Ranges draws() const { return {size, graph.vertices}; }
 
   TAUMIX_HD void apply(Move move, auto& cells, auto /*more*/) const {
     const u32 v = cells[graph.vertices + move.a];
@@ -33,16 +29,6 @@ struct Relocation {
     cells.set(v, 0);
     cells.set(w, 1);
     cells.set(graph.vertices + move.a, w);
-  }
-
-  void tidy(Cell* cells) const { std::ranges::sort(std::span(cells + graph.vertices, size)); }
-
-  static std::vector<Cell> cells_of(const std::vector<u32>& set) {
-    std::vector<Cell> cells = set;
-    for (u32 v = 0; v < set.size(); ++v) {
-      if (set[v] != 0) cells.push_back(v);
-    }
-    return cells;
   }
 };
 
@@ -53,7 +39,8 @@ struct Relocation {
 class Coupling {
  public:
   using Cell = u32;
-  static constexpr u32 watched_cells = 1;  // the size of X∖Y
+  static constexpr u32 hooks =
+      Hook::first_cell_only | Hook::restart_y;  // cell 0 is the size of X∖Y
 
   Coupling(Adjacency graph, u32 size, bool swapped)
       : graph_(graph),
@@ -62,7 +49,7 @@ class Coupling {
         differences_(0, graph.vertices),
         blocked_(differences_.end_cell(), swapped ? graph.vertices : 0) {}
 
-  Draws draws() const { return {size_, graph_.vertices}; }
+  Ranges draws() const { return {size_, graph_.vertices}; }
   TAUMIX_HD static bool settled(Cell distance) { return distance == 0; }
 
   TAUMIX_HD void apply(Move move, auto& cells, auto /*more*/) const {
@@ -84,36 +71,12 @@ class Coupling {
     }
   }
 
-  void tidy(Cell* cells) const { std::ranges::sort(std::span(cells + member_cell(0), size_)); }
-
-  /// From two lists of 0 and 1. The graph must be in host memory.
-  std::vector<Cell> cells_of(const std::vector<u32>& x, const std::vector<u32>& y) const {
-    std::vector<Cell> storage(swapped_ ? near_cell(graph_.vertices, in_x)
-                                       : owners_cell(graph_.vertices));
-    const CellArray<Cell> cells{storage.data()};
-    for (u32 v = 0, members = 0; v < graph_.vertices; ++v) {
-      if (x[v] != 0) cells.set(member_cell(members++), v);
-      toggle(v, x[v] * in_x + y[v] * in_y, cells);
-    }
-    return storage;
-  }
-
   /// The copies that have v, as a mask of `in_x` and `in_y`.
   TAUMIX_HD u32 owners(u32 v, const auto& cells) const { return cells[owners_cell(v)]; }
   static constexpr u32 in_x = 1;
   static constexpr u32 in_y = 2;
 
- private:
-  TAUMIX_HD bool can_move(u32 copy, u32 v, u32 w, const auto& cells) const {
-    return (blockers(graph_, v, w, [&](u32 u) { return owners(u, cells); }) & copy) == 0;
-  }
-
-  /// Where both copies change at one vertex the sets' difference does not, which spares its upkeep.
-  TAUMIX_HD void toggle_each(u32 at_x, u32 x_moves, u32 at_y, u32 y_moves, auto& cells) const {
-    toggle(at_x, at_x == at_y ? x_moves | y_moves : x_moves, cells);
-    if (at_x != at_y) toggle(at_y, y_moves, cells);
-  }
-
+  /// Moves v into or out of those copies.
   TAUMIX_HD void toggle(u32 v, u32 copies, auto& cells) const {
     const u32 before = owners(v, cells);
     const u32 after = before ^ copies;
@@ -143,6 +106,21 @@ class Coupling {
     return owners_cell(graph_.vertices) + 2 * v + (copy - in_x);
   }
 
+  TAUMIX_HD u32 cell_count() const {
+    return swapped_ ? near_cell(graph_.vertices, in_x) : owners_cell(graph_.vertices);
+  }
+
+ private:
+  TAUMIX_HD bool can_move(u32 copy, u32 v, u32 w, const auto& cells) const {
+    return (blockers(graph_, v, w, [&](u32 u) { return owners(u, cells); }) & copy) == 0;
+  }
+
+  /// Where both copies change at one vertex the sets' difference does not, which spares its upkeep.
+  TAUMIX_HD void toggle_each(u32 at_x, u32 x_moves, u32 at_y, u32 y_moves, auto& cells) const {
+    toggle(at_x, at_x == at_y ? x_moves | y_moves : x_moves, cells);
+    if (at_x != at_y) toggle(at_y, y_moves, cells);
+  }
+
   Adjacency graph_;
   u32 size_;
   bool swapped_;
@@ -156,10 +134,10 @@ class Coupling {
 /// the walk, and every pair has met when the walk from k reaches 0.
 struct BirthDeath {
   using Cell = u32;
-  static constexpr u32 watched_cells = 1;
+  static constexpr u32 hooks = Hook::first_cell_only;
   u32 vertices, size, max_degree;
 
-  Draws draws() const { return {size, vertices}; }
+  Ranges draws() const { return {size, vertices}; }
   TAUMIX_HD static bool settled(Cell distance) { return distance == 0; }
 
   TAUMIX_HD void apply(Move move, auto& cells, auto /*more*/) const {

@@ -1,12 +1,9 @@
 // Heat-bath dynamics for the Ising model, π ∝ exp(β Σ s_u s_v + h Σ s_v).
 #pragma once
 
-#include <algorithm>
-#include <cmath>
-
-#include "taumix/adjacency.hpp"
 #include "taumix/chains/trit.hpp"
-#include "taumix/rule.hpp"
+#include "taumix/rule/adjacency.hpp"
+#include "taumix/rule/rule.hpp"
 
 namespace taumix::ising {
 
@@ -16,21 +13,11 @@ template <class Graph>
 struct HeatBath {
   using Cell = u8;  // 1 for plus, 0 for minus
   Graph graph;
-  double beta, field;
-  u32 disfavored = beta < 0 ? 1 : 0;  // the spin that plus neighbors make less likely
+  u32 disfavored;  // the spin that plus neighbors make less likely
 
-  /// One cut for each m, at the probability of the other spin, so that they ascend for any β.
-  Draws draws() const {
-    Draws draws{graph.vertices};
-    const double limit = graph.max_degree;
-    for (u32 level = 0; level <= level_of(graph.max_degree, graph.max_degree); ++level) {
-      const double m = (graph.min_degree == graph.max_degree ? 2.0 : 1.0) * level - limit;
-      const double log_odds = (disfavored == 0 ? 2 : -2) * std::fma(beta, m, field);
-      draws.add_cut(std::exp(std::min(log_odds, 0.0)), std::exp(std::min(-log_odds, 0.0)));
-    }
-    std::ranges::sort(draws.cuts);  // rounding can swap two that nearly tie
-    return draws;
-  }
+  /// The description adds a cut for each level of m, at the probability of the other spin. So the
+  /// cuts ascend for either sign of β.
+  Ranges draws() const { return {graph.vertices}; }
   TAUMIX_HD const auto& neighborhoods() const { return graph; }
 
   TAUMIX_HD Cell update(Move move, const auto& spins, auto /*more*/) const {
@@ -55,7 +42,7 @@ template <class Graph>
 struct Bounding : trit::Cells {
   HeatBath<Graph> chain;
 
-  Draws draws() const { return chain.draws(); }
+  Ranges draws() const { return chain.draws(); }
   TAUMIX_HD const auto& neighborhoods() const { return chain.graph; }
 
   TAUMIX_HD Cell update(Move move, const auto& spins, auto /*more*/) const {

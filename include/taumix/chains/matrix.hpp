@@ -4,13 +4,8 @@
 // or on a graph picks a neighbor.
 #pragma once
 
-#include <algorithm>
-#include <span>
-#include <type_traits>
-#include <vector>
-
-#include "taumix/adjacency.hpp"
-#include "taumix/identity.hpp"
+#include "taumix/rule/adjacency.hpp"
+#include "taumix/rule/identity.hpp"
 
 namespace taumix::matrix {
 
@@ -77,7 +72,7 @@ struct Step {
   using Cell = u32;
   Rows rows;
 
-  static Draws draws() { return {.spare_blocks = 1}; }
+  static Ranges draws() { return {.spare_blocks = 1}; }
   TAUMIX_HD Cell update(Move /*move*/, const auto& state, auto more) const {
     return rows.invert(state[0], more.up_to(last_fraction));
   }
@@ -96,14 +91,15 @@ struct Score {
 template <class Table>
 struct Grand {
   using Cell = u32;
-  static constexpr u32 watched_cells = 1;  // the occupied states, less one
+  static constexpr u32 hooks =
+      Hook::first_cell_only | Hook::observe;  // cell 0 counts the other occupied states
   static constexpr bool shared = std::is_same_v<Table, Rows>;
   Table rows;
   u32 states;
 
-  static Draws draws() { return {.spare_blocks = shared ? 1 : 3}; }
+  static Ranges draws() { return {.spare_blocks = shared ? 1 : 3}; }
   TAUMIX_HD static bool settled(Cell others) { return others == 0; }
-  TAUMIX_HD static u32 meeting_state(const auto& cells) { return cells[listed(0)]; }
+  TAUMIX_HD static u32 observe(const auto& cells, u64 /*step*/) { return cells[listed(0)]; }
 
   TAUMIX_HD void apply(Move /*move*/, auto& cells, auto more) const {
     const auto next = stepper(more);
@@ -120,15 +116,6 @@ struct Grand {
     }
     for (u32 i = 0; i < distinct; ++i) cells.set(taken(cells[listed(i)]), 0);
     cells.set(0, distinct - 1);
-  }
-
-  static void tidy(Cell* cells) { std::ranges::sort(std::span(cells + listed(0), cells[0] + 1)); }
-
-  std::vector<Cell> all_occupied() const {
-    std::vector<Cell> cells(taken(states));
-    cells[0] = states - 1;
-    for (u32 state = 0; state < states; ++state) cells[listed(state)] = state;
-    return cells;
   }
 
   TAUMIX_HD auto stepper(auto& more) const {
@@ -149,12 +136,12 @@ struct Grand {
 template <class JointLaw>
 struct Pair {
   using Cell = Both<u32>;
-  static constexpr u32 watched_cells = 1;
+  static constexpr u32 hooks = Hook::first_cell_only | Hook::observe;
   JointLaw next;
 
-  static Draws draws() { return {.spare_blocks = JointLaw::spare_blocks}; }
+  static Ranges draws() { return {.spare_blocks = JointLaw::spare_blocks}; }
   TAUMIX_HD static bool settled(Cell cell) { return cell.x == cell.y; }
-  TAUMIX_HD static u32 meeting_state(const auto& cells) { return cells[0].x; }
+  TAUMIX_HD static u32 observe(const auto& cells, u64 /*step*/) { return cells[0].x; }
   TAUMIX_HD Cell update(Move /*move*/, const auto& cells, auto more) const {
     return next(cells[0].x, cells[0].y, more);
   }
@@ -206,7 +193,7 @@ struct Optimal {
     u64 overlap = 0;
     for (Cursor own{rows, x}, other{rows, y}; !own.done(); ++own.entry) {
       if (!other.seek(own.column())) continue;
-      overlap += std::min(own.span(), other.span());
+      overlap += least_of(own.span(), other.span());
       if (u.at_most(overlap++)) return {own.column(), own.column()};
     }
     return {from_excess(x, y, more.up_to(~overlap)), from_excess(y, x, more.up_to(~overlap))};

@@ -5,9 +5,7 @@
 // order. In this pair no two cards are, so it is the last to meet.
 #pragma once
 
-#include <vector>
-
-#include "taumix/rule.hpp"
+#include "taumix/rule/rule.hpp"
 
 namespace taumix::move_to_top {
 
@@ -18,7 +16,7 @@ struct Shuffle {
   using Cell = Card;
   u32 cards;
 
-  Draws draws() const { return {cards}; }
+  Ranges draws() const { return {cards}; }
 
   TAUMIX_HD void apply(Move move, auto& links, auto /*more*/) const {
     const auto stack = [&](u32 upper, u32 lower) {
@@ -29,19 +27,6 @@ struct Shuffle {
     stack(links[above(card)], links[below(card)]);
     stack(card, links[below(cards)]);
     stack(cards, card);
-  }
-
-  /// The links of a deck that is listed from the top down.
-  static std::vector<u32> cells_of(const std::vector<u32>& deck) {
-    const auto ring = static_cast<u32>(deck.size());
-    std::vector<u32> links(below(ring) + 1);
-    for (u32 i = 0, upper = ring; i <= ring; ++i) {
-      const u32 lower = i < ring ? deck[i] : ring;
-      links[below(upper)] = lower;
-      links[above(lower)] = upper;
-      upper = lower;
-    }
-    return links;
   }
 
   TAUMIX_HD static u32 above(u32 card) { return 2 * card; }

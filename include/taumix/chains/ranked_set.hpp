@@ -1,6 +1,6 @@
 #pragma once
 
-#include "taumix/portable.hpp"
+#include "taumix/rule/portable.hpp"
 
 namespace taumix {
 

@@ -6,10 +6,7 @@
 // only when all histories differ, and then all copies agree.
 #pragma once
 
-#include <algorithm>
-#include <vector>
-
-#include "taumix/rule.hpp"
+#include "taumix/rule/rule.hpp"
 
 namespace taumix::riffle {
 
@@ -19,7 +16,7 @@ struct Shuffle {
   using Cell = Card;
   u32 cards;
 
-  static Draws draws() { return {.spare_blocks = 1}; }
+  static Ranges draws() { return {.spare_blocks = 1}; }
 
   TAUMIX_HD void apply(Move /*move*/, auto& cells, auto more) const {
     const u32 pile = cards;
@@ -27,7 +24,7 @@ struct Shuffle {
     for (u32 i = 0; i < bit_cells(cards); ++i) {
       cells.set(
           bits + i,
-          static_cast<Card>(more.below(1U << std::min(cards - i * bits_per_cell, +bits_per_cell))));
+          static_cast<Card>(more.below(1U << least_of(cards - i * bits_per_cell, +bits_per_cell))));
     }
 
     // A card goes to both places, and is then overwritten in the wrong one.
@@ -46,12 +43,6 @@ struct Shuffle {
     for (u32 i = 0; i < bit_cells(cards); ++i) cells.set(bits + i, Card{0});
   }
 
-  static std::vector<u32> cells_of(std::vector<u32> deck) {
-    deck.resize(2 * deck.size() + bit_cells(static_cast<u32>(deck.size())));
-    return deck;
-  }
-
- private:
   static constexpr u32 bits_per_cell = 16;
   TAUMIX_HD static u32 bit_cells(u32 count) { return (count + bits_per_cell - 1) / bits_per_cell; }
 };

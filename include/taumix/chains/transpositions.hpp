@@ -4,9 +4,7 @@
 // nothing. The certificate is a strong stationary time.
 #pragma once
 
-#include <vector>
-
-#include "taumix/rule.hpp"
+#include "taumix/rule/rule.hpp"
 
 namespace taumix::transpositions {
 
@@ -16,7 +14,7 @@ struct Shuffle {
   using Cell = Card;
   u32 cards;
 
-  Draws draws() const { return {cards, cards}; }
+  Ranges draws() const { return {cards, cards}; }
 
   TAUMIX_HD static void apply(Move move, auto& deck, auto /*more*/) {
     const auto put = [&](u32 card, u32 position) {
@@ -26,15 +24,6 @@ struct Shuffle {
     const auto [card, position] = move;
     put(deck[card_at(position)], deck[position_of(card)]);
     put(card, position);
-  }
-
-  static std::vector<u32> cells_of(const std::vector<u32>& deck) {
-    std::vector<u32> cells(2 * deck.size());
-    for (u32 position = 0; position < deck.size(); ++position) {
-      cells[card_at(position)] = deck[position];
-      cells[position_of(deck[position])] = position;
-    }
-    return cells;
   }
 
   TAUMIX_HD static u32 card_at(u32 position) { return 2 * position; }
@@ -59,10 +48,10 @@ struct FixedPoints {
 /// start P^t >= (1 - P[T > t]) π, where T is when all are marked. Hence dbar(t) <= P[T > t].
 struct Marking {
   using Cell = u32;  // the number of unmarked cards
-  static constexpr u32 watched_cells = 1;
+  static constexpr u32 hooks = Hook::first_cell_only;
   u32 cards;
 
-  Draws draws() const { return {cards, cards}; }
+  Ranges draws() const { return {cards, cards}; }
   TAUMIX_HD static bool settled(Cell unmarked) { return unmarked == 0; }
 
   /// Only the count matters: `unmarked` first cards times `marked + 1` second ones add a mark.

@@ -3,7 +3,7 @@
 // sum of a few cells, serves both questions.
 #pragma once
 
-#include "taumix/portable.hpp"
+#include "taumix/rule/portable.hpp"
 
 namespace taumix::trit {
 

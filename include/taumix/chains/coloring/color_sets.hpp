@@ -9,12 +9,9 @@
 // block only one slot, and every other slot is surely accepted.
 #pragma once
 
-#include <algorithm>
-#include <array>
-
-#include "taumix/adjacency.hpp"
 #include "taumix/chains/coloring.hpp"
-#include "taumix/rule.hpp"
+#include "taumix/rule/adjacency.hpp"
+#include "taumix/rule/rule.hpp"
 
 namespace taumix::coloring {
 
@@ -88,21 +85,18 @@ template <class Graph, class Mask>
 struct ColorSets {
   using Cell = Mask;
   static constexpr u32 max_colors = 8 * sizeof(Mask);
-  static constexpr bool has_long_step = true;
+  static constexpr u32 hooks = Hook::long_step;
   Graph graph;
   u32 colors;
   Dynamics dynamics;
 
-  Draws draws() const {
-    return {graph.vertices, colors, {}, dynamics == Dynamics::HeatBath ? 1U : 0U};
-  }
+  Ranges draws() const { return {graph.vertices, colors, spare_blocks_for(dynamics)}; }
   TAUMIX_HD static bool settled(Cell mask) { return is_decided(mask); }
   TAUMIX_HD const auto& neighborhoods() const { return graph; }
-  Cell full_mask() const { return static_cast<Cell>(~u64{0} >> (64 - colors)); }
 
   TAUMIX_HD Cell update(Move move, const auto& masks, auto more) const {
     auto [v, slot] = move;
-    NeighborMasks<Mask, std::min(Graph::degree_limit, max_colors - 1)> around;
+    NeighborMasks<Mask, least_of(Graph::degree_limit, max_colors - 1)> around;
     for (const u32 w : graph.neighbors(v)) around.add(masks[w]);
 
     u64 mask = 0;

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <algorithm>
-
-#include "taumix/adjacency.hpp"
-#include "taumix/identity.hpp"
+#include "taumix/rule/adjacency.hpp"
+#include "taumix/rule/identity.hpp"
 
 namespace taumix::coloring {
 
@@ -58,7 +56,7 @@ class NeighborColors {
     Window window;
     const auto note = [&](u32 color, u64& mask) {
       mask |= u64{color - base < width} << ((color - base) % width);
-      window.next_color = std::min(window.next_color, color < base + width ? u32{no_color} : color);
+      window.next_color = least_of(window.next_color, color < base + width ? u32{no_color} : color);
     };
     for (const u32 w : neighbors_) {
       note(cells_[w].x, window.x);
