@@ -57,6 +57,9 @@ set_target_properties(taumix_headers PROPERTIES EXPORT_NAME headers)
 target_include_directories(taumix_headers INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(taumix_headers INTERFACE cxx_std_20)
+# A step's short inner loop that straddled a boundary was measured at 1.7 times its usual time.
+target_compile_options(taumix_headers INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-falign-loops=32>
+  $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-falign-loops=32>)
 if(TAUMIX_ASSERTIONS)
   target_compile_definitions(taumix_headers INTERFACE TAUMIX_ASSERTIONS _GLIBCXX_ASSERTIONS)
 endif()

@@ -97,6 +97,7 @@ Study read_study(const Json& json, const Registry& chains) {
               json.at("variable"),
               read_text(json.at("curve_variable")),
               {}};
+  study.request.chains = chains;
   std::size_t runs_read = 0;
   for (const Json& saved : json.at("curves")) {
     Curve& curve = study.curves.emplace_back(

@@ -85,7 +85,7 @@ TEST(Coloring, ThePackedPairEqualsTheGenericOneMoveForMove) {
   for (const u32 colors : {30, 127}) {
     expect_packed_like_generic<Dynamics::Metropolis, PaddedAdjacency<8>, u8>(colors);
   }
-  for (const u32 colors : {30, 32'767, 32'790, 65'535}) {
+  for (const u32 colors : {30, 32'767}) {
     expect_packed_like_generic<Dynamics::Metropolis, AnyAdjacency, u16>(colors);
     expect_packed_like_generic<Dynamics::HeatBath, AnyAdjacency, u16>(colors);
   }

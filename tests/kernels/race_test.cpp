@@ -15,7 +15,7 @@ namespace taumix::test {
 namespace {
 
 /// These types are of this file alone, so that their kernels are compiled here.
-struct Bits : coloring::DisagreementBits<AnyAdjacency> {};
+struct Bits : coloring::DisagreementBits<coloring::Dynamics::Metropolis, AnyAdjacency> {};
 
 struct Pair : coloring::PackedIdentity<coloring::Dynamics::Metropolis, AnyAdjacency, u8> {};
 

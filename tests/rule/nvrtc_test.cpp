@@ -53,7 +53,7 @@ TEST(Nvrtc, CompilesEveryRuleHeaderAndAStepOfEveryMethod) {
     }
   }
   EXPECT_EQ(compile(source + kernel,
-                    {"coloring::DisagreementBits<AnyAdjacency>",
+                    {"coloring::DisagreementBits<Dynamics::HeatBath, AnyAdjacency>",
                      "coloring::ColorSets<RegularAdjacency<4>, u16>",
                      "coloring::Jerrum<Dynamics::HeatBath>",
                      "coloring::Jerrum<Dynamics::Metropolis>",

@@ -32,16 +32,22 @@ struct Model : GraphModel {
         colors(read_colors(parameters, graph.max_degree())),
         heat_bath(parameters.choice("dynamics", {"metropolis", "heat-bath"}) == "heat-bath") {}
 
-  /// Calls `use` with the chain's rule.
-  template <class View>
-  auto with_glauber(View view, auto use) const {
-    return heat_bath ? use(Glauber<Dynamics::HeatBath, View, u16>{view, colors})
-                     : use(Glauber<Dynamics::Metropolis, View, u16>{view, colors});
+  /// Calls `use.operator()<Kind>()` for this model's dynamics.
+  auto with_dynamics(auto use) const {
+    return heat_bath ? use.template operator()<Dynamics::HeatBath>()
+                     : use.template operator()<Dynamics::Metropolis>();
   }
 
   Chain describe(Parameters& parameters) const {
-    Chain chain = heat_bath ? outline_for<Dynamics::HeatBath>(parameters)
-                            : outline_for<Dynamics::Metropolis>(parameters);
+    const std::string title =
+        concat("coloring, ", heat_bath ? "heat-bath, " : "Metropolis, ", colors,
+               colors == 1 ? " color" : " colors", on_graph(parameters));
+    Chain chain = with_dynamics([&]<Dynamics Kind>() {
+      return outline(title, proper_colorings(graph, colors), plain_layout<u16>(),
+                     [this](Memory& memory) {
+                       return Glauber<Kind, Adjacency, u16>{{graph, memory}, colors};
+                     });
+    });
     chain.theorems = [this](double eps) {
       std::vector<Theorem> theorems;
       for (const u32 factor : {2, 4}) {
@@ -54,19 +60,12 @@ struct Model : GraphModel {
     return chain;
   }
 
-  template <Dynamics Kind>
-  Chain outline_for(Parameters& parameters) const {
-    return outline(concat("coloring, ", heat_bath ? "heat-bath, " : "Metropolis, ", colors,
-                          colors == 1 ? " color" : " colors", on_graph(parameters)),
-                   proper_colorings(graph, colors), plain_layout<u16>(), [this](Memory& memory) {
-                     return Glauber<Kind, Adjacency, u16>{{graph, memory}, colors};
-                   });
-  }
-
   Program bits(Memory& memory) const {
     return with_fastest_adjacency(graph, memory, [&]<class View>(View view) {
-      return compile_process<View>(DisagreementBits<View>{view, colors, heat_bath},
-                                   std::vector<u8>(n, colors == 1 ? 0 : 1));
+      return with_dynamics([&]<Dynamics Kind>() {
+        return compile_process<View>(DisagreementBits<Kind, View>{view, colors},
+                                     std::vector<u8>(n, colors == 1 ? 0 : 1));
+      });
     });
   }
 
@@ -98,10 +97,10 @@ struct Model : GraphModel {
   }
 
   Program jerrum(Memory& memory) const {
-    return with_glauber(AnyAdjacency(graph, memory),
-                        [&]<Dynamics Kind>(Glauber<Kind, AnyAdjacency, u16> chain) {
-                          return compile_pair(Jerrum<Kind>{chain}, layout<AnyAdjacency, u16>());
-                        });
+    return with_dynamics([&]<Dynamics Kind>() {
+      return compile_pair(Jerrum<Kind>{{{graph, memory}, colors}},
+                          layout<AnyAdjacency, u16>(max_colors));
+    });
   }
 
   /// The pair's disagreements stay among the bits.
@@ -119,19 +118,22 @@ struct Model : GraphModel {
                             layout<View, u8>());
       });
     }
-    return with_glauber(AnyAdjacency(graph, memory),
-                        [&]<Dynamics Kind>(Glauber<Kind, AnyAdjacency, u16> chain) {
-                          return compile_pair(PackedIdentity<Kind, AnyAdjacency, u16>{chain},
-                                              layout<AnyAdjacency, u16>());
-                        });
+    return with_dynamics([&]<Dynamics Kind>() {
+      const Glauber<Kind, AnyAdjacency, u16> chain{{graph, memory}, colors};
+      return colors <= PackedPair<u16>::max_colors
+                 ? compile_pair(PackedIdentity<Kind, AnyAdjacency, u16>{chain},
+                                layout<AnyAdjacency, u16>())
+                 : compile_pair(Identity<Glauber<Kind, AnyAdjacency, u16>>{chain},
+                                layout<AnyAdjacency, u16>(max_colors));
+    });
   }
 
   Outlook identity_outlook() const { return {with_retries(single_site().step_cost)}; }
 
   /// The largest value is no color, and stands for no neighbor.
   template <class View, class Color>
-  static Layout<Color> layout() {
-    return padded<View>(plain_layout<Color>(), Color{PackedPair<Color>::max_colors});
+  static Layout<Color> layout(Color largest = PackedPair<Color>::max_colors) {
+    return padded<View>(plain_layout<Color>(), largest);
   }
 
   double with_retries(double cost) const {

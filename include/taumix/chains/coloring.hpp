@@ -149,23 +149,25 @@ struct Jerrum {
 /// agreeing v disagree, and at most d + deg(v) leave a disagreeing v so. Under heat-bath the two
 /// laws of v's color are within d / (q − deg(v)). The bit is set with exactly those probabilities,
 /// so the disagreements can be kept among the set bits, and when none is set the pair has met.
-template <class Graph>
+template <Dynamics Kind, class Graph>
 struct DisagreementBits {
   using Cell = u8;
   Graph graph;
   u32 colors;
-  u32 heat_bath;  // 1 or 0, so that it can be a factor
 
-  Ranges draws() const { return {graph.vertices, colors - heat_bath * graph.min_degree}; }
+  Ranges draws() const {
+    return {graph.vertices, Kind == Dynamics::Metropolis ? colors : colors - graph.min_degree};
+  }
   TAUMIX_HD static bool settled(Cell bit) { return bit == 0; }
   TAUMIX_HD const auto& neighborhoods() const { return graph; }
 
   TAUMIX_HD Cell update(Move move, const auto& bits, auto more) const {
     auto [v, r] = move;
     const u32 d = sum_around(graph, v, bits);
-    const u32 never_drawn = heat_bath * graph.degree(v);
-    if (Graph::is_padded && r >= colors - never_drawn) r = more.below(colors - never_drawn);
-    return r < d + (graph.degree(v) - never_drawn) * bits[v];
+    if constexpr (Kind == Dynamics::Metropolis) return r < d + graph.degree(v) * bits[v];
+    const u32 free_colors = colors - graph.degree(v);
+    if (graph.min_degree != graph.max_degree && r >= free_colors) r = more.below(free_colors);
+    return r < d;
   }
 };
 

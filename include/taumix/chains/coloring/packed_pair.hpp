@@ -6,15 +6,13 @@
 namespace taumix::coloring {
 
 /// Both copies' colors as the two halves of one word, so that three operations compare a neighbor
-/// in both. Bytes keep their top bit spare, which saves two more. The largest value stands for no
-/// neighbor.
+/// in both. Each half needs its top bit spare, and the largest value left stands for no neighbor.
 template <class Color>
 struct PackedPair {
   using Cell = Both<Color>;
   using Word = std::conditional_t<sizeof(Color) == 1, u16, u32>;
   static constexpr u32 bits = 8 * sizeof(Color);
-  static constexpr bool has_spare_bit = sizeof(Color) == 1;
-  static constexpr u32 max_colors = (1U << (bits - u32{has_spare_bit})) - 1;
+  static constexpr u32 max_colors = (1U << (bits - 1)) - 1;
   static constexpr u32 ones = 1 | 1U << bits;
   static constexpr u32 in_both = ones << (bits - 1);
 
@@ -34,18 +32,14 @@ struct PackedPair {
   /// positive after the XOR, and so carries into its top bit.
   TAUMIX_HD static u32 free_in(const auto& graph, u32 v, u32 colors, const auto& cells) {
     u32 differ = in_both;
-    for_each_neighbor(graph, v, [&](u32 w) {
-      constexpr u32 below_top = in_both - ones;
-      const u32 x = packed(cells[w]) ^ colors;
-      differ &= has_spare_bit ? x + below_top : ((x & below_top) + below_top) | x;
-    });
+    for_each_neighbor(graph, v,
+                      [&](u32 w) { differ &= (packed(cells[w]) ^ colors) + max_colors * ones; });
     return differ;
   }
 
   /// The halves of `colors` that have their top bit in `chosen`, and the others of `otherwise`.
   TAUMIX_HD static u32 select(u32 chosen, u32 colors, u32 otherwise) {
-    const u32 mask = (chosen - (chosen >> (bits - 1))) | (has_spare_bit ? 0 : chosen);
-    return otherwise ^ ((colors ^ otherwise) & mask);
+    return otherwise ^ ((colors ^ otherwise) & (chosen - (chosen >> (bits - 1))));
   }
 };
 

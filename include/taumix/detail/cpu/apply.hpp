@@ -35,37 +35,42 @@ bool find_witness(const typename R::Cell* cells, u32 cell_count, u32& witness) {
 inline constexpr u32 most_cached_vertices = 12'000;
 inline constexpr std::size_t most_cached_bytes = 400'000;
 
+/// GCC deletes a function that only prefetches, unless it has some other effect.
+inline void prefetch(const void* address) {
+  __builtin_prefetch(address);
+  asm volatile("");
+}
+
 // These prefetch what vertex `later` indexes, and what has arrived by now for vertex `sooner`.
 inline void prefetch_rows(const Adjacency& graph, u32 later, u32 sooner) {
-  __builtin_prefetch(graph.offsets + later);
-  __builtin_prefetch(graph.table + graph.offsets[sooner]);
-  __builtin_prefetch(graph.table + graph.offsets[sooner + 1]);
+  prefetch(graph.offsets + later);
+  prefetch(graph.table + graph.offsets[sooner]);
+  prefetch(graph.table + graph.offsets[sooner + 1]);
 }
 
 template <u32 Degree>
 void prefetch_rows(const RegularAdjacency<Degree>& graph, u32 later, u32 /*sooner*/) {
-  __builtin_prefetch(graph.chunks + later);
-  if (Degree % 4 != 0) __builtin_prefetch(&graph.chunks[later].vertices.back());  // a second line
+  prefetch(graph.chunks + later);
+  if (Degree % 4 != 0) prefetch(&graph.chunks[later].vertices.back());  // a second line
 }
 
 template <u32 Width>
 void prefetch_rows(const PaddedAdjacency<Width>& graph, u32 later, u32 sooner) {
-  __builtin_prefetch(graph.offsets + later);
-  __builtin_prefetch(graph.second_chunks + later);
-  __builtin_prefetch(graph.chunks + later);
-  __builtin_prefetch(graph.chunks + graph.second_chunks[sooner]);
-  __builtin_prefetch(graph.chunks + graph.second_chunks[sooner + 1] - 1);
+  prefetch(graph.offsets + later);
+  prefetch(graph.second_chunks + later);
+  prefetch(graph.chunks + later);
+  prefetch(graph.chunks + graph.second_chunks[sooner]);
+  prefetch(graph.chunks + graph.second_chunks[sooner + 1] - 1);
 }
 
-/// The moves are known ahead: fetch a later one's row, and the cells that a nearer one's row names.
+/// The moves are known ahead: fetch a later one's row, and a nearer one's cell. Fetching its
+/// neighbors' cells too was 10 to 35% slower on a million vertices.
 template <Local R>
 void look_ahead(const R& rule, const typename R::Cell* cells, u32 cell_count, const u32* vertices) {
   const auto& graph = rule.neighborhoods();
   prefetch_rows(graph, vertices[Moves::lookahead], vertices[Moves::lookahead * 3 / 4]);
-  if (cell_count * sizeof(*cells) <= most_cached_bytes) return;
-  const u32 v = vertices[Moves::lookahead / 2];
-  __builtin_prefetch(cells + v);
-  for_each_neighbor(graph, v, [&](u32 w) { __builtin_prefetch(cells + w); });
+  if (cell_count * sizeof(*cells) > most_cached_bytes)
+    prefetch(cells + vertices[Moves::lookahead / 2]);
 }
 
 /// The rule comes by value so that stores to the cells cannot alias it.
@@ -102,10 +107,8 @@ template <bool LooksAhead, Method R>
 #ifdef __x86_64__
 /// The same with the bit counts, shifts and blends that every CPU with AVX2 has.
 template <bool LooksAhead, Method R>
-[[gnu::flatten, gnu::target("avx2,bmi,bmi2,popcnt")]] bool apply_moves_avx2(const R rule,
-                                                                            const Moves& moves,
-                                                                            u32 begin, u32 end,
-                                                                            Slot& slot) {
+[[gnu::flatten, gnu::aligned(64), gnu::target("avx2,bmi,bmi2,popcnt")]] bool apply_moves_avx2(
+    const R rule, const Moves& moves, u32 begin, u32 end, Slot& slot) {
   return apply_moves<LooksAhead>(rule, moves, begin, end, slot);
 }
 #endif
