@@ -1,8 +1,12 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 file(STRINGS pyproject.toml version REGEX "^version = ")
 string(REGEX MATCH "[0-9.]+" version "${version}")
 project(taumix VERSION ${version} LANGUAGES CXX
   DESCRIPTION "Bounds on the mixing times of Markov chains, from coupled runs")
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "taumix needs GCC 16 or newer, and ${CMAKE_CXX_COMPILER} has version "
+                      "${CMAKE_CXX_COMPILER_VERSION}. Name another with CXX; see docs/installing.md.")
+endif()
 
 option(TAUMIX_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(TAUMIX_MPI "Build --mpi if an MPI library is found" ON)
@@ -17,7 +21,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 # Within a project that has no build type, the chains would otherwise step tens of times slower.
 add_compile_options($<$<CONFIG:>:-O3>)
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -27,8 +31,6 @@ set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>")
-# libstdc++ 12 uses a function that it deprecates, in std::stable_sort.
-add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-deprecated-declarations>)
 
 include(GNUInstallDirs)
 include(cmake/bundle.cmake)
@@ -56,6 +58,7 @@ add_library(taumix_headers INTERFACE)
 set_target_properties(taumix_headers PROPERTIES EXPORT_NAME headers)
 target_include_directories(taumix_headers INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+# nvcc compiles the headers and the built-in chains, and knows no later standard.
 target_compile_features(taumix_headers INTERFACE cxx_std_20)
 # A step's short inner loop that straddled a boundary was measured at 1.7 times its usual time.
 target_compile_options(taumix_headers INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-falign-loops=32>

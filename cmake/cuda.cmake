@@ -1,3 +1,31 @@
+# taumix_try_nvcc(<variable> <nvcc>...)
+#
+# Says whether this nvcc can build the kernels, and warns if not. Enabling the language would fail.
+function(taumix_try_nvcc usable)
+  set(${usable} OFF PARENT_SCOPE)
+  execute_process(COMMAND ${ARGN} --version OUTPUT_VARIABLE banner ERROR_QUIET)
+  string(REGEX MATCH "release ([0-9]+\\.[0-9]+)" release "${banner}")
+  if(NOT CMAKE_MATCH_1 VERSION_GREATER_EQUAL 12.4)
+    message(WARNING "taumix is built for the CPU alone: its kernels need CUDA 12.4 or newer, and "
+                    "${ARGN} has version ${CMAKE_MATCH_1}. Name another with CUDACXX.")
+    return()
+  endif()
+
+  set(host ${CMAKE_CUDA_HOST_COMPILER})
+  if(DEFINED ENV{CUDAHOSTCXX})
+    set(host $ENV{CUDAHOSTCXX})
+  endif()
+  list(TRANSFORM host PREPEND -ccbin=)
+  separate_arguments(flags UNIX_COMMAND "$ENV{CUDAFLAGS} ${CMAKE_CUDA_FLAGS}")
+  execute_process(COMMAND ${ARGN} ${host} ${flags} -E -x cu /dev/null OUTPUT_QUIET ERROR_VARIABLE complaint)
+  if(complaint MATCHES "unsupported GNU version")
+    message(WARNING "taumix is built for the CPU alone: ${ARGN} needs an older g++ for its own "
+                    "files. Name one with CUDAHOSTCXX.\n${complaint}")
+    return()
+  endif()
+  set(${usable} ON PARENT_SCOPE)
+endfunction()
+
 # taumix_enable_cuda()
 #
 # Enables CUDA where a recent enough nvcc is found, and sets TAUMIX_HAS_CUDA. A macro, since a
@@ -13,20 +41,11 @@ macro(taumix_enable_cuda)
     find_program(taumix_nvcc nvcc HINTS ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES bin NO_CACHE)
   endif()
 
-  # The version is asked for first, because enabling the language fails on an nvcc that is too old.
-  set(taumix_nvcc_version 0)
   if(taumix_nvcc)
-    execute_process(COMMAND ${taumix_nvcc} --version OUTPUT_VARIABLE taumix_nvcc_banner ERROR_QUIET)
-    if(taumix_nvcc_banner MATCHES "release ([0-9]+\\.[0-9]+)")
-      set(taumix_nvcc_version ${CMAKE_MATCH_1})
-    endif()
-    if(taumix_nvcc_version VERSION_LESS 12.4)
-      message(WARNING "taumix is built for the CPU alone: its kernels need CUDA 12.4 or newer, and "
-                      "${taumix_nvcc} has version ${taumix_nvcc_version}. Name another with CUDACXX.")
-    endif()
+    taumix_try_nvcc(TAUMIX_HAS_CUDA ${taumix_nvcc})
   endif()
 
-  if(taumix_nvcc_version VERSION_GREATER_EQUAL 12.4)
+  if(TAUMIX_HAS_CUDA)
     if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
       set(CMAKE_CUDA_COMPILER ${taumix_nvcc})
     endif()
@@ -35,7 +54,6 @@ macro(taumix_enable_cuda)
     endif()
     enable_language(CUDA)
     find_package(CUDAToolkit REQUIRED)
-    set(TAUMIX_HAS_CUDA ON)
 
     # Rules use the constexpr members of std::array and std::min. Kernels are most of the program.
     set(taumix_cuda_flags " --expt-relaxed-constexpr -Xfatbin=-compress-all")
@@ -48,13 +66,6 @@ macro(taumix_enable_cuda)
     endif()
     string(REPLACE "${taumix_cuda_flags}" "" CMAKE_CUDA_FLAGS "${CMAKE_CUDA_FLAGS}")
     string(APPEND CMAKE_CUDA_FLAGS "${taumix_cuda_flags}")
-
-    # CMake before 3.25.2 does not know that nvcc has C++20.
-    foreach(taumix_variant STANDARD EXTENSION)
-      if(NOT CMAKE_CUDA20_${taumix_variant}_COMPILE_OPTION)
-        set(CMAKE_CUDA20_${taumix_variant}_COMPILE_OPTION -std=c++20)
-      endif()
-    endforeach()
     set(CMAKE_CUDA_STANDARD 20)
   endif()
 endmacro()

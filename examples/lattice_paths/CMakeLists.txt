@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(paths CXX)
 find_package(taumix REQUIRED)
 taumix_add_program(paths lattice_paths.hpp)

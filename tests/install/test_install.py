@@ -80,7 +80,7 @@ def test_the_library_links_as_the_manual_says():
     (snippet,) = blocks("docs/usage.md", "cpp")
     Path("main.cpp").write_text(snippet)
     Path("CMakeLists.txt").write_text(
-        "cmake_minimum_required(VERSION 3.22)\nproject(user CXX)\n"
+        "cmake_minimum_required(VERSION 4.4)\nproject(user CXX)\n"
         "find_package(taumix 0.1 REQUIRED)\n"
         "add_executable(user main.cpp)\ntarget_link_libraries(user taumix::taumix)\n"
     )
