@@ -46,7 +46,7 @@ double least_in_control_groups(const fs::path& root, std::string_view controller
     if (fields.size() != 3) continue;
     split_at(',', fields[1], controllers);
     const bool unified = fields[1].empty();
-    if (!unified && std::ranges::count(controllers, controller) == 0) continue;
+    if (!unified && !std::ranges::contains(controllers, controller)) continue;
     fs::path folder = root / "sys/fs/cgroup" / (unified ? "" : controller);
     for (const auto& part : fs::path(fields[2])) {
       folder /= part.relative_path();

@@ -100,7 +100,7 @@ std::optional<double> to_real(std::string_view text) {
   double value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
   const bool underflows =
-      error == std::errc::result_out_of_range && lower_case(text).find("e-") != std::string::npos;
+      error == std::errc::result_out_of_range && lower_case(text).contains("e-");
   if ((error != std::errc() && !underflows) || end != text.end()) return std::nullopt;
   return std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
@@ -138,7 +138,7 @@ bool is_missing(std::string_view field) {
   constexpr auto words =
       std::to_array<std::string_view>({"NA", "N/A", "n/a", "NaN", "nan", "NULL", "#DIV/0!", "#N/A",
                                        "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"});
-  return std::ranges::find(words, field) != words.end();
+  return std::ranges::contains(words, field);
 }
 
 std::string printable(std::string_view text) {
@@ -176,7 +176,7 @@ u64 parse_integer(std::string_view what, std::string_view text, u64 least, u64 m
   if (!value && real && *real >= 0 && *real < 0x1p64 && *real == std::floor(*real)) {
     value = static_cast<u64>(*real);
   }
-  if (!value && text.find(',') != std::string_view::npos) why = "without commas";
+  if (!value && text.contains(',')) why = "without commas";
   if (!value || *value < least || *value > most) throw bad_integer(what, text, least, most, why);
   return *value;
 }
@@ -190,7 +190,7 @@ bool parse_flag(std::string_view what, std::string_view text) {
 
 double parse_real(std::string_view what, std::string_view text, double above, double below) {
   auto value = to_real(trimmed(text));
-  if (!value && text.find(',') == std::string_view::npos) {
+  if (!value && !text.contains(',')) {
     if (const auto fraction = to_entry(trimmed(text))) value = fraction->value;
   }
   if (!value || *value <= above || *value >= below) throw bad_real(what, text, above, below);

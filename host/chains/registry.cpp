@@ -25,8 +25,7 @@ const auto& find_named(const auto& candidates, std::string_view name, std::strin
   for (const auto& candidate : candidates) {
     if (candidate.name == name) return candidate;
     names.push_back(candidate.name);
-    const bool is_described =
-        folded(concat(candidate.name, candidate.summary)).find(word) != std::string::npos;
+    const bool is_described = folded(concat(candidate.name, candidate.summary)).contains(word);
     if (word.size() > 3 && (is_described || is_one_edit(word, folded(candidate.name)))) {
       likely.push_back(candidate.name);
     }

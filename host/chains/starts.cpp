@@ -7,7 +7,6 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
-#include <utility>
 
 #include "host/base/numbers.hpp"
 #include "host/input/lines.hpp"

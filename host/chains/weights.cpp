@@ -162,7 +162,7 @@ std::vector<u32> states_in_traps(const Transitions& transitions) {
     }
     if (std::exchange(entries, common.entry_count()) == common.entry_count()) continue;
     for (const std::vector<u32>& trap : structure_of(common).closed_classes) {
-      if (states.size() < most && std::ranges::count(states, trap[0]) == 0)
+      if (states.size() < most && !std::ranges::contains(states, trap[0]))
         states.push_back(trap[0]);
     }
   }

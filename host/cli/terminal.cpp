@@ -9,6 +9,7 @@
 #include "host/base/text.hpp"
 #include "host/cli/progress_bar.hpp"
 #include "host/cli/signals.hpp"
+#include "host/study/merge.hpp"
 
 namespace taumix::cli {
 namespace {
@@ -20,11 +21,7 @@ int status_of(const Result& result) {
 
 int status_of(const Study& study) {
   int worst = status::answered;
-  for (const Curve& curve : study.curves) {
-    for (const Point& point : curve.points) {
-      for (const Result& run : point.runs) worst = std::max(worst, status_of(run));
-    }
-  }
+  for (const Result& run : runs_of(study)) worst = std::max(worst, status_of(run));
   return worst;
 }
 

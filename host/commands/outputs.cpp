@@ -50,11 +50,7 @@ std::size_t answers_in(const Result& result) {
 
 std::size_t answers_in(const Study& study) {
   std::size_t answers = study.standing() == Standing::Finished ? 1 : 0;  // its fits
-  for (const Curve& curve : study.curves) {
-    for (const Point& point : curve.points) {
-      for (const Result& run : point.runs) answers += answers_in(run);
-    }
-  }
+  for (const Result& run : runs_of(study)) answers += answers_in(run);
   return answers;
 }
 

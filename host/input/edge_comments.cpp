@@ -27,7 +27,7 @@ void read_snap_counts(const Fields& words, EdgeComments& comments) {
 
 bool declares_direction(std::string_view comment) {
   const auto has = [letters = folded(comment)](std::string_view part) {
-    return letters.find(part) != std::string::npos;
+    return letters.contains(part);
   };
   const auto denials = {"undirected", "notdirected", "nondirected", "bidirected", "directedfalse"};
   return (has("directed") || has("digraph")) && std::ranges::none_of(denials, has);

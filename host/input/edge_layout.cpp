@@ -15,9 +15,7 @@
 namespace taumix {
 namespace {
 
-bool names_weights(std::string_view heading) {
-  return folded(heading).find("weight") != std::string::npos;
-}
+bool names_weights(std::string_view heading) { return folded(heading).contains("weight"); }
 
 bool names_an_index(std::string_view heading) {
   const std::string word = folded(heading);

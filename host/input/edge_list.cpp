@@ -38,7 +38,7 @@ std::optional<double> weight_in(std::string_view field) {
 /// Whether networkx's attributes have a number, as {'J': 2} does, but no clear weight.
 bool has_unnamed_attribute(std::string_view field) {
   if (!field.starts_with(attributes_begin)) return false;
-  const auto has = [&](std::string_view key) { return field.find(key) != std::string_view::npos; };
+  const auto has = [&](std::string_view key) { return field.contains(key); };
   if (has(weight_key)) return has("'sign':") || has("'J':") || has("'coupling':");
   Fields parts;
   split_at(':', field, parts);
@@ -160,7 +160,7 @@ class EdgeListReader {
   void check_names(std::string_view u, std::string_view v) {
     if (u.empty() || v.empty()) throw not_an_edge();
     if ((v.starts_with('#') || v.starts_with('%')) && !is_missing(v) &&
-        rows_.line().find('"') == std::string_view::npos) {
+        !rows_.line().contains('"')) {
       throw lines_.error(fmt::format(
           "{} would begin a comment in the first column; put such names in double quotes",
           in_quotes(v)));

@@ -8,10 +8,6 @@ namespace {
 /// The rows that show how a table is laid out.
 constexpr std::size_t sampled_rows = 32;
 
-bool has(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
-
 bool has_words(std::string_view row) {
   return row.find_first_not_of("0123456789+-.,eE/% \t") != std::string_view::npos;
 }
@@ -49,14 +45,14 @@ std::string outline(std::string_view line) {
 }
 
 char separator_of(std::string_view row) {
-  if (has(row, "\t") && !has(row, ",\t") && !has(row, ";\t")) {
-    const bool only_aligns = has(row, "\t\t") || has(row, " ");
+  if (row.contains("\t") && !row.contains(",\t") && !row.contains(";\t")) {
+    const bool only_aligns = row.contains("\t\t") || row.contains(" ");
     return only_aligns && !has_words(row) ? ' ' : '\t';
   }
   // In "a,b,x;y" the semicolon is part of a field, and in "0,9;0,1" the commas are.
   const std::string_view first = row.substr(0, row.find(';'));
   if (first != row && std::ranges::count(first, ',') < 2) return ';';
-  if (has(row, ",")) return has_decimal_commas(row) ? ' ' : ',';
+  if (row.contains(",")) return has_decimal_commas(row) ? ' ' : ',';
   return ' ';
 }
 
@@ -127,7 +123,7 @@ void FieldReader::split_line() {
       if (at < end && !is_separator(*at)) throw lines_.error("text follows a closing quote");
     } else {
       const char* begin = at;
-      const bool takes_rest = after_two && terminators_.find(*at) != std::string_view::npos;
+      const bool takes_rest = after_two && terminators_.contains(*at);
       at = takes_rest ? end : std::find_if(at, end, is_separator);
       fields_.push_back(trimmed({begin, at}));
     }

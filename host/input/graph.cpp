@@ -95,7 +95,7 @@ u64 Graph::hash(u64 so_far) const {
 Graph Graph::piece(u32 count) const {
   std::vector<u32> members;
   const auto reach = [&](u32 v) {
-    if (members.size() < count && std::ranges::count(members, v) == 0) members.push_back(v);
+    if (members.size() < count && !std::ranges::contains(members, v)) members.push_back(v);
   };
   for (u32 next = 0, root = 0; members.size() < count;) {
     if (next == members.size()) {

@@ -204,7 +204,7 @@ Graph load_graph(const std::string& source, u64 seed, std::string_view format) {
   }
 
   std::error_code ignored;
-  if (!std::filesystem::exists(source, ignored) && source.find(':') != std::string::npos) {
+  if (!std::filesystem::exists(source, ignored) && source.contains(':')) {
     throw InputError(fmt::format("graph {} is neither a file nor a family that `taumix list` shows",
                                  in_quotes(source)));
   }

@@ -38,7 +38,7 @@ void refuse_foreign(LineReader lines, const std::string& extension) {
     });
   };
   const auto* found = std::ranges::find_if(foreign_formats, [&](const ForeignFormat& format) {
-    return format.extensions.find(" " + extension + " ") != std::string_view::npos;
+    return format.extensions.contains(" " + extension + " ");
   });
   if (found == foreign_formats.end()) found = std::ranges::find_if(foreign_formats, by_beginning);
   if (found == foreign_formats.end()) return;

@@ -32,7 +32,7 @@ Text read_all(std::FILE* file, const std::string& path, std::size_t expected_siz
   while (std::feof(file) == 0) {
     const std::string_view part(block.data(), std::fread(block.data(), 1, block.size(), file));
     if (std::ferror(file) != 0) throw unreadable(path);
-    if (part.find('\0') != std::string_view::npos) {
+    if (part.contains('\0')) {
       throw InputError(fmt::format("{} is not UTF-8 text; is it compressed, a workbook, or UTF-16?",
                                    source_name(path)));
     }
@@ -140,7 +140,7 @@ void require_utf8(LineReader lines, std::string_view name) {
   };
   if (std::ranges::all_of(name, [](unsigned char c) { return c < 0x80; }) || is_utf8(name)) return;
   lines.rewind();
-  while (lines.next().value_or(name).find(name) == std::string_view::npos) {
+  while (!lines.next().value_or(name).contains(name)) {
   }
   throw lines.error("a name is not in UTF-8; save the file as UTF-8 (in Excel, as \"CSV UTF-8\")");
 }

@@ -2,8 +2,6 @@
 // PRISM.
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cmath>
 #include <filesystem>
 
 #include "host/input/matrix_market.hpp"

@@ -34,16 +34,12 @@ bool is_text_after_corner(const Fields& row) {
   return row.size() > 1 && std::ranges::all_of(std::span(row).subspan(1), is_text);
 }
 
-bool holds(const Fields& row, std::string_view label) {
-  return std::ranges::find(row, label) != row.end();
-}
-
 /// A row above `next` is a title if it has text, and either does not fit the table or has a header
 /// under it. One that holds a probability or a state's label is never passed over.
 bool is_title(const Fields& row, const Fields& next, const Fields& last) {
   if (std::ranges::none_of(row, is_text) || has_probability(row)) return false;
   if (row.size() == 1) return true;
-  if (is_text(last[0]) && holds(row, last[0])) return false;
+  if (is_text(last[0]) && std::ranges::contains(row, last[0])) return false;
   return is_text_after_corner(next) || row.size() > last.size() || row.size() + 1 < last.size();
 }
 
@@ -55,8 +51,9 @@ Shape shape_of(const Fields& first, const Fields& last, std::size_t rows) {
     return {.has_header = true, .has_index = true};
   }
   if (rows == width) {
-    const bool has_corner = starts_with_text && (is_text_after_corner(first) || is_text(last[0]) ||
-                                                 (width > 2 && holds(first, last[0])));
+    const bool has_corner =
+        starts_with_text && (is_text_after_corner(first) || is_text(last[0]) ||
+                             (width > 2 && std::ranges::contains(first, last[0])));
     if (has_corner || first.size() + 1 == width) return {.has_header = true, .has_index = true};
   }
   if (rows == width + 1 && !is_text(last[0])) {
@@ -105,10 +102,9 @@ class MarkCheck {
 
   void see(std::span<const std::string_view> row) {
     // Where a whole row has points, either reading gives it the same proportions.
-    const bool matters =
-        mark_ == ',' || std::ranges::any_of(row, [&](std::string_view field) {
-          return field.find(mark_) == std::string_view::npos && to_real(field) != 0;
-        });
+    const bool matters = mark_ == ',' || std::ranges::any_of(row, [&](std::string_view field) {
+                           return !field.contains(mark_) && to_real(field) != 0;
+                         });
     for (const std::string_view field : row) {
       const std::size_t place = field.find(mark_);
       if (place == std::string_view::npos) continue;

@@ -81,7 +81,7 @@ double Parameters::real(std::string_view name, double above, double below) {
 std::string Parameters::choice(std::string_view name,
                                std::initializer_list<std::string_view> allowed) {
   std::string value = text(name);
-  if (std::ranges::find(allowed, value) == allowed.end()) {
+  if (!std::ranges::contains(allowed, value)) {
     throw InputError(fmt::format("{} must be {}, not {}", dashed(name),
                                  fmt::join(allowed.begin(), allowed.end(), " or "),
                                  in_quotes(value)));

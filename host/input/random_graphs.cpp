@@ -46,7 +46,7 @@ class Pairing {
     return std::span(rows_).subspan(std::size_t{v} * degree_, filled_[v]);
   }
 
-  bool can_join(u32 u, u32 v) const { return u != v && std::ranges::count(row(u), v) == 0; }
+  bool can_join(u32 u, u32 v) const { return u != v && !std::ranges::contains(row(u), v); }
 
   bool is_stuck() const {
     return std::ranges::none_of(free_ends_, [&](u32 u) {

@@ -11,7 +11,7 @@ namespace {
 std::string shell_word(std::string_view text) {
   const auto is_plain = [](char c) {
     return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
-           std::string_view("@%+=:,./_-").find(c) != std::string_view::npos;
+           std::string_view("@%+=:,./_-").contains(c);
   };
   if (std::ranges::all_of(text, is_plain)) return std::string(text);
   std::string word = "'";

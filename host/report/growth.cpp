@@ -40,8 +40,7 @@ class Abscissa {
       }
       for (const Point& point : curve.points) {
         points_.push_back(&point);
-        if (std::ranges::find(values_, point.value) == values_.end())
-          values_.push_back(point.value);
+        if (!std::ranges::contains(values_, point.value)) values_.push_back(point.value);
         by_value_ = by_value_ && to_real(point.value);
       }
     }

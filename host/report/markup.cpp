@@ -9,7 +9,7 @@ namespace taumix {
 std::string escaped(std::string_view text) {
   std::string markup;
   for (const char c : printable(text)) {
-    if (std::string_view("&<>\"'").find(c) != std::string_view::npos) {
+    if (std::string_view("&<>\"'").contains(c)) {
       markup += fmt::format("&#{};", int{c});
     } else {
       markup += c;

@@ -8,7 +8,7 @@
 #include "host/base/names.hpp"
 #include "host/base/numbers.hpp"
 #include "host/chains/starts.hpp"
-#include "host/exact/solver.hpp"
+#include "host/run/known_answers.hpp"
 #include "host/run/lag_doubts.hpp"
 #include "host/run/lower.hpp"
 #include "host/run/merge.hpp"
@@ -19,17 +19,11 @@
 namespace taumix {
 namespace {
 
-/// What `run` spends on the exact value: well under a second.
-constexpr SolverLimits cheap{.states = 1024, .work = 6e8, .dbar_work = 0};
-
 /// A run beyond this many steps' cost for each thread takes minutes.
 constexpr double long_run = 5e10;
 
 /// If three far pairs in four meet within one lag, hardly any needs this many.
 constexpr double far_limit_in_lags = 8;
-
-/// An unproved answer is tested for ε down to this, since `report` may be asked for another.
-constexpr double smallest_tested_eps = 1e-4;
 
 Performance describe(const Devices& devices, const Request& request, const Performance& earlier) {
   const Cluster* cluster = request.execution.cluster;
@@ -42,30 +36,6 @@ Performance describe(const Devices& devices, const Request& request, const Perfo
       .ranks = cluster != nullptr ? cluster->place().ranks : 1,
       .steps = earlier.steps,
       .seconds = earlier.seconds};
-}
-
-/// Keeps the points that are about 5% apart. A chain that does not converge has one, at the end of
-/// time.
-std::vector<ExactDistance> outline_of(const ExactResult& exact) {
-  if (!exact.bounds.empty() && exact.bounds.front().at_least == never) return {{never - 1, 1}};
-  std::vector<ExactDistance> outline;
-  for (const ExactPoint& point : exact.curve) {
-    if (outline.empty() || point.time > outline.back().time + outline.back().time / 20) {
-      outline.push_back({point.time, point.d});
-    }
-  }
-  return outline;
-}
-
-std::vector<ProvedBound> proved_bounds(const Chain& chain, double eps) {
-  std::vector<ProvedBound> bounds;
-  for (const Theorem& theorem : chain.theorems ? chain.theorems(eps) : std::vector<Theorem>()) {
-    if (const auto steps = whole_steps(chain.states.has_one_state ? 0 : theorem.steps)) {
-      bounds.push_back({theorem.name, theorem.formula, *steps});
-    }
-  }
-  std::ranges::stable_sort(bounds, {}, &ProvedBound::steps);
-  return bounds;
 }
 
 }  // namespace
@@ -204,7 +174,7 @@ void Experiment::plan(const Observer& observer) {
   const std::vector<MethodInfo> methods = candidates();
   for (const auto& [name, refutation] : refutations_) {
     const bool is_passed_over =
-        !record_.method && std::ranges::count(methods, name, &MethodInfo::name) == 0;
+        !record_.method && !std::ranges::contains(methods, name, &MethodInfo::name);
     if (is_passed_over && observer.notice) observer.notice(refutation.as_certificate);
   }
   if (!record_.method && methods.size() == 1) choose(methods.front());
@@ -245,7 +215,7 @@ void Experiment::look_for_a_lag(const Observer& observer) {
   const auto pair = std::ranges::find(methods, MethodKind::Pair, &MethodInfo::kind);
   const auto cap = explicit_cap(request, record_.chain);
   if (record_.scope != Scope::AllStarts || !record_.sample.curve().empty() || record_.far_pairs ||
-      pair == methods.end() || request.shard.count > 1 || cap.value_or(never) < chain().size) {
+      pair == methods.end() || request.shard.count > 1 || (cap && *cap < chain().size)) {
     return;
   }
   try {
@@ -355,36 +325,6 @@ void Experiment::run_lower(const Observer& observer) {
   }
 }
 
-void Experiment::add_exact_times() {
-  std::vector<double> eps = eps_of(record_.request);
-  std::erase_if(eps, [](double each) { return !is_solvable(each); });
-  if (is_unproved(record_.request)) eps.push_back(smallest_tested_eps);
-  std::optional<State> start;
-  if (record_.scope == Scope::OneStart && starts_) start = starts_->from;
-  ExactResult exact;
-  try {
-    solve_exactly(chain(), start, eps, threads_of(record_.request), cheap, exact);
-  } catch (const TooLarge&) {  // NOLINT(bugprone-empty-catch): whatever was found by then stands
-  }
-  if (is_unproved(record_.request)) record_.exact_curve = outline_of(exact);
-  for (const ExactBound& bound : exact.bounds) {
-    if (!exact.stationary.empty() && bound.time && !bound.approximate)
-      record_.exact_times[bound.eps] = *bound.time;
-  }
-}
-
-void Experiment::report_false_theorems(const Observer& observer) const {
-  for (const Result now = result(); const Bound& bound : now.bounds) {
-    // The best come first, and so do the refuted.
-    const std::vector<ProvedBound>& all = record_.theorems.at(bound.eps);
-    for (const ProvedBound& theorem : std::span(all).first(all.size() - bound.theorems.size())) {
-      observer.notice(fmt::format(
-          "the declared theorem '{}' is left out: it gives τ({}) ≤ {}, which this run refutes",
-          theorem.name, bound.eps, grouped(theorem.steps)));
-    }
-  }
-}
-
 void Experiment::run(const Observer& observer) {
   if (observer.notice && !devices_.notice.empty()) observer.notice(devices_.notice);
   if (!record_.defect.empty()) return;
@@ -396,13 +336,13 @@ void Experiment::run(const Observer& observer) {
   const bool is_tested =
       workspace_.extras != Workspace::Extras::Never && is_unproved(record_.request);
   const bool has_extras = is_tested || workspace_.extras == Workspace::Extras::Always;
-  if (is_tested) add_exact_times();
+  if (is_tested) add_exact_times(chain(), starts_, record_);
   test_lag(observer);
   run_pairs(observer);
   if (record_.request.lower) run_lower(observer);
-  if (has_extras && !is_tested) add_exact_times();
+  if (has_extras && !is_tested) add_exact_times(chain(), starts_, record_);
   if (has_extras) look_for_a_lag(observer);
-  if (observer.notice && record_.chain.is_declared()) report_false_theorems(observer);
+  if (observer.notice && record_.chain.is_declared()) report_false_theorems(record_, observer);
 }
 
 Result estimate(const Request& request, const Observer& observer) {

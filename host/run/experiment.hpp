@@ -64,8 +64,6 @@ class Experiment {
   void run_pairs(const Observer& observer);
   u64 lower_horizon() const;
   void run_lower(const Observer& observer);
-  void add_exact_times();
-  void report_false_theorems(const Observer& observer) const;
 
   LoadedChain loaded_;
   std::vector<MethodInfo> candidates_;

@@ -17,6 +17,8 @@ constexpr u64 most_runs = 32;
 
 /// What one run may cost, in the unit of Outlook::step_cost: about a quarter of a second.
 constexpr double work_per_run = 1.5e8;
+/// With few cells, steps wait for each other and often touch the witness. This is divided by n.
+constexpr double crowding_cost = 24;
 /// A large instance gets up to this many times the n·ln n of a rapidly mixing chain, for as long as
 /// a fourfold limit leaves at most `progress` times as many cells unsettled.
 constexpr double rapid_mixing_allowance = 24;
@@ -51,8 +53,7 @@ class Trials {
     const Outlook outlook = chain.outlook(method.name);
     const double n = chain.size;
     const double rapid_mixing = n * std::log(n + 1);
-    // With few cells, steps wait for each other and often touch the witness.
-    const double step_cost = outlook.step_cost + 24 / n;
+    const double step_cost = outlook.step_cost + crowding_cost / n;
     const u64 sure = to_steps(std::max(work_per_run / step_cost, outlook.meets_within));
     const u64 most = std::max(sure, to_steps(rapid_mixing_allowance * rapid_mixing));
     const bool are_long =

@@ -82,11 +82,7 @@ void require_within(const Study& part, const Study& whole) {
 
 Study without_shard(Study study) {
   study.request.options.erase("shard");
-  for (Curve& curve : study.curves) {
-    for (Point& point : curve.points) {
-      for (Result& run : point.runs) run = without_shard(std::move(run));
-    }
-  }
+  for (Result& run : runs_of(study)) run = without_shard(std::move(run));
   return study;
 }
 

@@ -2,11 +2,18 @@
 #pragma once
 
 #include <functional>
+#include <ranges>
 #include <string>
 
 #include "taumix/study.hpp"
 
 namespace taumix {
+
+/// Every run of a study, curve by curve and point by point.
+auto runs_of(auto& study) {
+  using std::views::join, std::views::transform;
+  return study.curves | transform(&Curve::points) | join | transform(&Point::runs) | join;
+}
 
 /// "L=8, q=9"
 std::string name_of_point(const Study& study, const Curve& curve, const Point& point);

@@ -4,6 +4,7 @@
 
 #include "host/base/names.hpp"
 #include "host/request/loading.hpp"
+#include "host/study/merge.hpp"
 #include "taumix/output.hpp"
 
 namespace taumix {
@@ -42,11 +43,7 @@ Document reassess(Document document, const Options& options) {
   if (study == nullptr)
     throw InputError("only a run or a study can be given another --eps or --confidence");
   for (const auto& [name, text] : options) study->request.options[name] = text;
-  for (Curve& curve : study->curves) {
-    for (Point& point : curve.points) {
-      for (Result& run : point.runs) reassess_run(run, options);
-    }
-  }
+  for (Result& run : runs_of(*study)) reassess_run(run, options);
   return document;
 }
 

@@ -18,8 +18,7 @@ namespace {
 
 bool is_method_variable(const StudyRequest& request, const std::string& name) {
   const auto method = request.options.find("method");
-  return method != request.options.end() &&
-         method->second.find(Sweep{name, {}}.placeholder()) != std::string::npos;
+  return method != request.options.end() && method->second.contains(Sweep{name, {}}.placeholder());
 }
 
 /// The curves and their points, with no runs yet.
@@ -158,7 +157,7 @@ std::string StudyRunner::best_method(const Curve& curve, const Observer& observe
     const auto cap = explicit_cap(run.request, run.chain);
     std::vector<MethodInfo> methods = all[point - curve.points.data()];
     std::erase_if(methods, [&](const MethodInfo& method) {
-      return std::ranges::count(finalists, method.name) == 0 || !is_allowed(method.name);
+      return !std::ranges::contains(finalists, method.name) || !is_allowed(method.name);
     });
     if (methods.empty() || !run.defect.empty()) return {};
     const PilotReport report =

@@ -35,6 +35,7 @@ class KernelExecutor final : public Executor {
     std::memcpy(launch_.rule.data(), program.rule.get(), program.rule_bytes);
     launch_.scan = random_scan(program.draws, memory);
     launch_.stamp_count = shape.stamp_count;
+    launch_.scratch_offset = shape.scratch_offset;
     launch_.keeps_state_shared = shape.keeps_state_shared;
     launch_.legs = memory.place_derived(job.legs);
     launch_.last_leg_number = static_cast<u32>(job.legs.size() - 1);

@@ -39,21 +39,27 @@ Shape thread_shape(Kernel kernel, std::size_t shared_bytes_per_thread, u64 pairs
 }
 
 Shape block_shape(const Program& program, u32 window, bool may_share_state, u64 pairs) {
-  const auto* entry = reinterpret_cast<const void*>(program.code.gpu.block);
-  const auto scratch_for = [&](u32 stamps) {
-    return sizeof(WindowBroadcast) + window * sizeof(Words) + stamps * sizeof(u32);
+  const Kernels& kernels = program.code.gpu;
+  const std::size_t state_units = (program.start.bytes() + sizeof(Words) - 1) / sizeof(Words);
+  Shape shape{.block_threads = window};
+  const auto fits_with = [&](Kernel kernel, bool shares_state, u32 stamps) {
+    shape.kernel = reinterpret_cast<const void*>(kernel);
+    shape.keeps_state_shared = shares_state;
+    shape.stamp_count = std::min(std::bit_ceil(program.start.count), stamps);
+    shape.scratch_offset = static_cast<u32>(1 + (shares_state ? state_units : 0));
+    shape.shared_bytes = shape.scratch_offset * sizeof(Words) + window * 4 * sizeof(Move) +
+                         shape.stamp_count * 2 * sizeof(u32);
+    return kernel != nullptr && (may_share_state || !shares_state) &&
+           shape.shared_bytes <= shared_limit();
   };
-  // With 32 stamps a step, false conflicts are about as rare as true ones. Half of that is a small
-  // price for having the state in shared memory.
-  u32 stamps = std::min(std::bit_ceil(std::max(program.start.count, 4U)), 32 * window);
-  const u32 fewest = std::min(stamps, 16 * window);
-  const bool shares_state =
-      may_share_state && scratch_for(fewest) + program.start.bytes() <= shared_limit();
-  const std::size_t state_bytes = shares_state ? program.start.bytes() : 0;
-  while (stamps > window && scratch_for(stamps) + state_bytes > shared_limit()) stamps /= 2;
-  const std::size_t bytes = scratch_for(stamps) + state_bytes;
-  return {entry,  window,      bytes, std::min(resident_blocks(entry, window, bytes), pairs),
-          stamps, shares_state};
+  // With 16 stamps a step, false conflicts are about twice as common as true ones.
+  if (!fits_with(kernels.block_with_claims, true, std::max(window, 128U)) &&
+      !fits_with(kernels.block, true, 16 * window) && !fits_with(kernels.block, true, 8 * window) &&
+      !fits_with(kernels.block, false, 16 * window)) {
+    fits_with(kernels.block, false, 2 * window);
+  }
+  shape.resident_pairs = std::min(resident_blocks(shape.kernel, window, shape.shared_bytes), pairs);
+  return shape;
 }
 
 }  // namespace

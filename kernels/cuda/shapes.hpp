@@ -16,6 +16,7 @@ struct Shape {
 
   // Where a block runs one pair:
   u32 stamp_count = 0;
+  u32 scratch_offset = 0;
   bool keeps_state_shared = false;
 
   u32 threads_per_pair() const { return stamp_count > 0 ? block_threads : 1; }

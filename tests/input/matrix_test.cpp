@@ -140,7 +140,7 @@ TEST_F(Matrix, SaysWhenAStepCannotResolveAnEntry) {
 
 TEST_F(Matrix, OneInMemoryGetsAFilesChecks) {
   const auto chain_of = [](const RawMatrix& matrix, const Options& options = {}) {
-    const ChainType& type = Registry().at("matrix");
+    const ChainType type = Registry().at("matrix");
     Parameters parameters(type.options, options, nullptr, std::make_shared<RawMatrix>(matrix));
     return type.create(parameters);
   };

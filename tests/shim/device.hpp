@@ -29,6 +29,10 @@ inline unsigned long long atomicAdd(unsigned long long* address, unsigned long l
   return std::atomic_ref(*address).fetch_add(value, std::memory_order_relaxed);
 }
 
+inline unsigned atomicOr(unsigned* address, unsigned value) {
+  return std::atomic_ref(*address).fetch_or(value, std::memory_order_relaxed);
+}
+
 inline void atomicMax(unsigned* address, unsigned value) {
   const std::atomic_ref target(*address);
   unsigned seen = target.load(std::memory_order_relaxed);

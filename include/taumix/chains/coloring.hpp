@@ -48,6 +48,8 @@ template <Dynamics Kind, class Graph, class Color>
 struct PackedIdentity {
   using Cell = Both<Color>;
   using Pair = PackedPair<Color>;
+  static constexpr u32 hooks = Hook::spare_bits;
+  static constexpr u32 spare_bits = Pair::in_both;
   Glauber<Kind, Graph, Color> chain;
 
   Ranges draws() const { return chain.draws(); }
@@ -152,6 +154,8 @@ struct Jerrum {
 template <Dynamics Kind, class Graph>
 struct DisagreementBits {
   using Cell = u8;
+  static constexpr u32 hooks = Hook::spare_bits;
+  static constexpr u32 spare_bits = 0xC0;
   Graph graph;
   u32 colors;
 

@@ -27,6 +27,8 @@ struct Glauber {
 /// coupling, so once no vertex is unknown all copies agree.
 template <class Graph>
 struct Bounding : trit::Cells {
+  static constexpr u32 hooks = Hook::spare_bits;
+  static constexpr u32 spare_bits = trit::spare_bits;
   Glauber<Graph> chain;
 
   Ranges draws() const { return chain.draws(); }

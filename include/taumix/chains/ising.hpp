@@ -40,6 +40,8 @@ struct HeatBath {
 /// all unknown, once no spin is unknown all copies agree.
 template <class Graph>
 struct Bounding : trit::Cells {
+  static constexpr u32 hooks = Hook::spare_bits;
+  static constexpr u32 spare_bits = trit::spare_bits;
   HeatBath<Graph> chain;
 
   Ranges draws() const { return chain.draws(); }

@@ -10,6 +10,7 @@ namespace taumix::trit {
 inline constexpr u8 zero = 0x00;
 inline constexpr u8 unknown = 0x10;
 inline constexpr u8 one = 0x11;
+inline constexpr u8 spare_bits = 0x88;
 
 TAUMIX_HD constexpr u32 surely(u32 trits) { return trits & 0xF; }
 TAUMIX_HD constexpr u32 possibly(u32 trits) { return trits >> 4; }

@@ -67,6 +67,7 @@ struct Hook {
   static constexpr u32 observe = 2;          // `observe(cells, step)` gives a number to count
   static constexpr u32 restart_y = 4;        // `restart_y(cells, start)` resets the second copy
   static constexpr u32 long_step = 8;        // a kernel gains nothing by unrolling its steps
+  static constexpr u32 spare_bits = 16;      // no cell ever has either of the two `spare_bits`
 };
 
 template <class R, u32 Feature>
@@ -78,7 +79,7 @@ concept HasSoundHooks =
       rule.observe(cells, u64{});
     } && Declares<R, Hook::restart_y> == requires(const R rule, CellArray<typename R::Cell> cells) {
       rule.restart_y(cells, cells.data);
-    };
+    } && Declares<R, Hook::spare_bits> == requires { R::spare_bits; };
 
 /// A single-site method whose step reads no cell but those of vertex `move.a` and its neighbors in
 /// the view that `neighborhoods` gives. Steps at vertices that are not adjacent then commute.

@@ -1,79 +1,120 @@
 // The kernel for large states: a block runs one pair, a window of consecutive steps at a time.
 //
-// Steps at vertices that are neither equal nor adjacent commute. So in each round, every waiting
+// Steps at vertices that are neither equal nor adjacent commute. So in each turn, every waiting
 // step stamps its vertex, and those that find no earlier stamp around theirs are applied together.
 // That gives exactly the sequential result. Stamps share a hashed table: a false conflict only
-// makes a step wait, and the earliest step always goes.
+// makes a step wait, and the earliest step always goes. Where cells have room for claims, a step
+// with no other beside it needs no stamp.
 #pragma once
 
 #include <cuda_runtime.h>
 
+#include "taumix/detail/cuda/claimed_cells.cuh"
 #include "taumix/detail/cuda/thread_kernel.cuh"
 
 namespace taumix::gpu {
 
 // NOLINTBEGIN(readability-implicit-bool-conversion): CUDA's votes take and give int
 
-/// Every thread of the block holds the same copy of the slot.
-template <Local R>
+/// Hides where a value came from. The compiler would otherwise work it out again in a loop, or do
+/// the work of a rare branch before it.
+__device__ inline u32 opaque(u32 value) {
+  asm volatile("" : "+r"(value));
+  return value;
+}
+
+/// Every thread of the block holds the same copy of the slot. Claims need the state to be in shared
+/// memory.
+template <Local R, bool Claims>
 class BlockRun {
  public:
   __device__ explicit BlockRun(const Launch& launch)
       : launch_(launch),
         slot_(launch.slots[blockIdx.x]),
         broadcast_(*reinterpret_cast<WindowBroadcast*>(shared_memory)),
-        words_(reinterpret_cast<u32*>(&broadcast_ + 1)),
-        stamps_(words_ + std::size_t{4} * blockDim.x),
-        state_(launch.keeps_state_shared ? reinterpret_cast<u64*>(stamps_ + launch.stamp_count)
-                                         : saved_state()) {
-    for (u32 i = threadIdx.x; i < launch.stamp_count; i += blockDim.x) stamps_[i] = 0;
-    if (slot_.busy && launch.keeps_state_shared) copy_state(state_, saved_state());
+        state_(is_state_shared() ? reinterpret_cast<u64*>(&broadcast_ + 1) : saved_state()),
+        moves_(reinterpret_cast<Move*>(shared_memory + launch.scratch_offset)),
+        stamps_(reinterpret_cast<u32*>(moves_ + 4 * blockDim.x)) {
+    for (u32 i = threadIdx.x; i < 2 * launch.stamp_count; i += blockDim.x) stamps_[i] = 0;
+    if (slot_.busy && is_state_shared()) copy_state(state_, saved_state());
     if (!slot_.busy) take_next_pair();
   }
 
   /// Stamps must not run out within a round.
-  __device__ bool can_go_on() const {
-    return slot_.busy && stamp_round_ < most_stamp_rounds - 4 * blockDim.x;
+  __device__ bool can_go_on() const { return slot_.busy && turn_ < most_turns - 8 * blockDim.x; }
+
+  /// A round is the steps of one Philox block for each thread. A barrier must follow.
+  __device__ void draw_round() {
+    const RandomScan& scan = launch_.scan;
+    const u32 own = threadIdx.x * scan.steps_per_block();
+    const Position at{leg_of<R>(launch_, slot_.run).seed, slot_.run.pair, round_start() + own};
+    Words words = Curand::generate(at.seed, at.pair, scan.block_of(at.step));
+    if (scan.words_per_step == 1) {
+      reinterpret_cast<FourMoves*>(moves_)[threadIdx.x] = {scan.decode_four<Curand>(words, at)};
+    } else {
+      TAUMIX_NO_UNROLL
+      for (u32 i = 0; i < 2; ++i)
+        moves_[own + i] = scan.decode<Curand>(words, {at.seed, at.pair, at.step + i});
+    }
   }
 
-  /// A round is the steps of one Philox block for each thread.
+  /// A leg may begin and end inside a round.
   __device__ void run_round() {
-    const RandomScan& scan = launch_.scan;
     const Leg leg = leg_of<R>(launch_, slot_.run);
-    reinterpret_cast<Words*>(words_)[threadIdx.x] =
-        Curand::generate(leg.seed, slot_.run.pair, scan.block_of(slot_.run.step) + threadIdx.x);
-    __syncthreads();
-    const u64 first_step = slot_.run.step - scan.place_in_block(slot_.run.step);
-    for (u32 window = 0; window < scan.steps_per_block() && !is_over(leg); ++window) {
-      const u32 passed = window * blockDim.x;
-      const u32* own = &words_[scan.words_per_step * (passed + threadIdx.x)];
-      run_window(leg, first_step + passed, {own[0], own[scan.words_per_step - 1], 0, 0});
+    const u64 start = round_start();
+    const u32 begin = opaque(low_half(slot_.run.step - start));
+    u32 end = opaque(low_half(
+        std::min<u64>(leg.last_step - start, u64{launch_.scan.steps_per_block()} * blockDim.x)));
+
+    u32 after_unsettled = begin;
+    TAUMIX_NO_UNROLL
+    for (u32 window = 0; window < end; window += blockDim.x) {
+      const u32 own = window + threadIdx.x;
+      const Move move = reinterpret_cast<const AlignedMove*>(moves_)[own];
+      run_in_order(move.a, own >= begin && own < end, [&](u32 v) {
+        const auto all = cells();
+        if (is_unsettled<R>(v, all[v])) after_unsettled = own + 1;
+        take_step(rule(), {v, move.b}, all,
+                  SpareWords<Curand>({leg.seed, slot_.run.pair, start + own}, Purpose::More));
+      });
     }
-    if (is_over(leg)) close(leg);
+
+    // Meeting is absorbing, so a pair has met at the last step that found its cell unsettled.
+    const bool has_met = (!TakesLegs<R> || leg.stops_on_meeting()) && !find_witness();
+    if (has_met) end = largest(after_unsettled);
+    steps_ += end - begin;
+    slot_.run.step = start + end;
+    if (has_met || slot_.run.step == leg.last_step) close(leg, has_met);
   }
 
   __device__ void save() {
     __syncthreads();
-    if (slot_.busy && launch_.keeps_state_shared) copy_state(saved_state(), state_);
+    if (slot_.busy && is_state_shared()) copy_state(saved_state(), state_);
     if (threadIdx.x != 0) return;
     launch_.slots[blockIdx.x] = slot_;
     atomicAdd(&launch_.counters->steps, Counter{steps_});
   }
 
  private:
-  static constexpr u32 most_stamp_rounds = ~u32{0} / max_window;
+  using Cell = R::Cell;
+  struct alignas(8) AlignedMove : Move {};
+  struct alignas(16) FourMoves {
+    std::array<Move, 4> moves;
+  };
+  static constexpr u32 most_turns = ~u32{0} / max_window;
 
   __device__ const R& rule() const { return *reinterpret_cast<const R*>(launch_.rule.data()); }
-  __device__ CellArray<typename R::Cell> cells() const {
-    return {reinterpret_cast<R::Cell*>(state_), launch_.cell_count};
+  __device__ bool is_state_shared() const { return Claims || launch_.keeps_state_shared; }
+  __device__ CellArray<Cell> plain_cells() const {
+    return {reinterpret_cast<Cell*>(state_), launch_.cell_count};
   }
-  __device__ bool has_met(const Leg& leg) const {
-    return slot_.unsettled == 0 && (!TakesLegs<R> || leg.stops_on_meeting());
+  __device__ auto cells() const {
+    if constexpr (Claims) return ClaimedCells<R>{plain_cells()};
+    if constexpr (!Claims) return plain_cells();
   }
-  __device__ bool is_over(const Leg& leg) const {
-    return has_met(leg) || slot_.run.step == leg.last_step;
+  __device__ u64 round_start() const {
+    return slot_.run.step - launch_.scan.place_in_block(slot_.run.step);
   }
-  __device__ u32& stamp_at(u32 v) const { return stamps_[v & (launch_.stamp_count - 1)]; }
 
   __device__ u64* saved_state() const {
     return static_cast<u64*>(launch_.states) + blockIdx.x * (launch_.state_bytes / sizeof(u64));
@@ -91,99 +132,117 @@ class BlockRun {
     if (slot_.busy) copy_state(state_, static_cast<const u64*>(launch_.start));
   }
 
-  /// The threads share the work of ending a leg, and then count the unsettled cells afresh.
-  __device__ void close(const Leg& leg) {
-    const auto all = cells();
-    const Outcome outcome = end_leg(rule(), leg, has_met(leg), slot_.run, all,
-                                    static_cast<const R::Cell*>(launch_.start),
-                                    {threadIdx.x, all.size, blockDim.x}, nullptr);
-    if (outcome != Outcome::GoesOn) {
-      if (threadIdx.x == 0) log_run(launch_, slot_.run, outcome);
-      take_next_pair();
-      return;
-    }
-    slot_.unsettled = 0;
-    for (u32 first = 0; first < all.size; first += blockDim.x) {
-      const u32 i = first + threadIdx.x;
-      slot_.unsettled += __syncthreads_count(i < all.size && is_unsettled<R>(i, all[i]));
-    }
+  /// The threads share the work of ending a leg.
+  __device__ void close(const Leg& leg, bool has_met) {
+    const auto all = plain_cells();
+    const Outcome outcome =
+        end_leg(rule(), leg, has_met, slot_.run, all, static_cast<const Cell*>(launch_.start),
+                {threadIdx.x, all.size, blockDim.x}, nullptr);
+    if (outcome == Outcome::GoesOn) return;
+    if (threadIdx.x == 0) log_run(launch_, slot_.run, outcome);
+    take_next_pair();
   }
 
-  __device__ bool is_earliest(u32 v, u32 stamp) const {
+  /// Gives every thread the largest of their values.
+  __device__ u32 largest(u32 value) {
+    __syncthreads();
+    if (threadIdx.x == 0) broadcast_.largest = 0;
+    __syncthreads();
+    atomicMax(&broadcast_.largest, value);
+    __syncthreads();
+    return broadcast_.largest;
+  }
+
+  /// Says whether a cell is unsettled. The same one usually is for about a sweep.
+  __device__ bool find_witness() {
+    const auto all = plain_cells();
+    if (is_unsettled<R>(witness_, all[witness_])) return true;
+    u32 own = 0;
+    for (u32 i = threadIdx.x; i < all.size; i += blockDim.x) {
+      if (is_unsettled<R>(i, all[i])) own = i;
+    }
+    witness_ = largest(own);
+    return is_unsettled<R>(witness_, all[witness_]);
+  }
+
+  /// Odd and even turns have a table each, so that one barrier a turn is enough.
+  __device__ u32& stamp_at(u32 turn, u32 v) const {
+    return stamps_[turn % 2 * launch_.stamp_count + (v & (launch_.stamp_count - 1))];
+  }
+
+  __device__ bool is_earliest(u32 v) const {
+    const u32 stamp = stamp_in(turn_);
     const auto& graph = rule().neighborhoods();
     if constexpr (ViewOf<R>::degree_limit <= short_step_degree) {
-      u32 earliest = stamp_at(v);
-      for_each_neighbor(graph, v, [&](u32 w) { earliest = std::max(earliest, stamp_at(w)); });
+      u32 earliest = stamp_at(turn_, v);
+      for_each_neighbor(graph, v,
+                        [&](u32 w) { earliest = std::max(earliest, stamp_at(turn_, w)); });
       return earliest == stamp;
     } else {
       // The whole block waits while a hub is searched, so the first earlier step ends that.
-      if (stamp_at(v) != stamp) return false;
+      if (stamp_at(turn_, v) != stamp) return false;
       for (const u32 w : graph.neighbors(v)) {  // NOLINT(readability-use-anyofallof): on a device
-        if (stamp_at(w) > stamp) return false;
+        if (stamp_at(turn_, w) > stamp) return false;
       }
       return true;
     }
   }
 
-  /// A leg may begin and end inside a window.
-  __device__ void run_window(const Leg& leg, u64 first_step, Words words) {
-    const Position at{leg.seed, slot_.run.pair, first_step + threadIdx.x};
-    const Move move = launch_.scan.template decode<Curand>(words, at);
-    const auto all = cells();
-    bool waits = at.step >= slot_.run.step && at.step < leg.last_step;
-    bool was_settled = false;
-    bool is_settled = false;
-    do {
-      // Later rounds and earlier steps have the larger stamps, so none need ever be cleared.
-      const u32 stamp = ++stamp_round_ * max_window + (max_window - 1 - threadIdx.x);
-      if (waits) atomicMax(&stamp_at(move.a), stamp);
-      __syncthreads();
-      if (waits && is_earliest(move.a, stamp)) {
-        was_settled = !is_unsettled<R>(move.a, all[move.a]);
-        take_step(rule(), move, all, SpareWords<Curand>(at, Purpose::More));
-        is_settled = !is_unsettled<R>(move.a, all[move.a]);
-        waits = false;
-      }
-    } while (__syncthreads_or(waits));
-
-    const bool settles = is_settled && !was_settled;
-    slot_.unsettled += __syncthreads_count(was_settled && !is_settled);
-    slot_.unsettled -= __syncthreads_count(settles);
-    const u64 reached = has_met(leg) ? first_step + steps_up_to_last(settles)
-                                     : std::min<u64>(first_step + blockDim.x, leg.last_step);
-    steps_ += reached - slot_.run.step;
-    slot_.run.step = reached;
+  /// Later turns and earlier steps have the larger stamps, so none need ever be cleared.
+  __device__ static u32 stamp_in(u32 turn) {
+    return turn * max_window + (max_window - 1 - threadIdx.x);
+  }
+  __device__ void ask_for_next_turn(u32 v) const {
+    atomicMax(&stamp_at(turn_ + 1, v), stamp_in(turn_ + 1));
   }
 
-  /// Meeting is absorbing, so the pair met at the window's last step that settled a cell.
-  __device__ u32 steps_up_to_last(bool settles) {
-    if (threadIdx.x == 0) broadcast_.steps = 0;
-    __syncthreads();
-    if (settles) atomicMax(&broadcast_.steps, threadIdx.x + 1);
-    __syncthreads();
-    return broadcast_.steps;
+  /// Takes each thread's step at its vertex v, as if the threads went one after the other.
+  __device__ void run_in_order(u32 v, u32 waits, const auto& step) {
+    if constexpr (Claims) {
+      if (waits) cells().claim(v);
+      __syncthreads();
+      v = opaque(v);
+      if (waits && cells().is_alone(rule().neighborhoods(), v)) {
+        step(v);
+        waits = 0;
+      }
+    }
+    if (waits) ask_for_next_turn(v);
+    while (__syncthreads_or(waits)) {
+      ++turn_;
+      if (!waits) continue;
+      if constexpr (Claims) v = opaque(v);
+      if (is_earliest(v)) {
+        step(v);
+        waits = 0;
+      } else {
+        ask_for_next_turn(v);
+      }
+    }
   }
 
   const Launch& launch_;
   Slot slot_;
   WindowBroadcast& broadcast_;
-  u32* words_;
-  u32* stamps_;
   u64* state_;
-  u32 stamp_round_ = 0;
+  Move* moves_;
+  u32* stamps_;
+  u32 turn_ = 0;
+  u32 witness_ = 0;
   u64 steps_ = 0;
 };
 
 /// Every branch around a barrier is the same for all threads of the block. Told to fit two
 /// full blocks on a multiprocessor, the compiler would spill registers.
-template <Local R>
+template <Local R, bool Claims>
 __global__ void __launch_bounds__(max_window, 1)
     advance_in_windows(const __grid_constant__ Launch launch) {
-  BlockRun<R> run(launch);
+  BlockRun<R, Claims> run(launch);
   const auto deadline = clock64() + longest_launch_cycles;
   for (u32 round = 0; round < launch.rounds && run.can_go_on(); ++round) {
+    run.draw_round();
+    if (!__syncthreads_or(round == 0 || clock64() < deadline)) break;
     run.run_round();
-    if (!__syncthreads_or(clock64() < deadline)) break;
   }
   run.save();
 }
@@ -199,7 +258,9 @@ struct CpuAndGpu {
     Kernels compiled;
     if constexpr (!IsForCpusAlone<R>) {
       compiled = {advance<R, Storage::Shared>, advance<R, Storage::Global>};
-      if constexpr (Local<R>) compiled.block = advance_in_windows<R>;
+      if constexpr (Local<R>) compiled.block = advance_in_windows<R, false>;
+      if constexpr (Declares<R, Hook::spare_bits>)
+        compiled.block_with_claims = advance_in_windows<R, true>;
     }
     return compiled;
   }

@@ -39,15 +39,15 @@ inline constexpr std::size_t max_rule_bytes = 256;
 /// What a thread keeps between launches, besides its cells. All zeros is an idle slot.
 struct Slot {
   Run run;
-  u32 unsettled;
+  u32 unsettled;       // only the thread kernel counts
   u32 words_to_reset;  // of the start state; stepping begins at 0
   bool busy;
 };
 
-/// What one thread of a block tells the others. Words, stamps and perhaps the state follow it.
+/// What one thread of a block tells the others. The state may follow it.
 struct alignas(16) WindowBroadcast {
   u64 ticket;
-  u32 steps;
+  u32 largest;
 };
 
 /// The type that atomicAdd takes.
@@ -66,8 +66,9 @@ struct Launch {
   u32 last_leg_number;
   Leg last_leg;  // again, since most steps are in it and a kernel reads its arguments for free
   Tickets tickets;
-  u32 rounds;       // the budget, in Philox blocks for each thread
-  u32 stamp_count;  // a power of 2
+  u32 rounds;          // the budget, in Philox blocks for each thread
+  u32 stamp_count;     // a power of 2
+  u32 scratch_offset;  // of the moves and the stamps in shared memory, in units of 16 bytes
   bool keeps_state_shared;
 
   const void* start;
@@ -90,7 +91,8 @@ using Kernel = void (*)(Launch);
 
 struct Kernels {
   Kernel thread_in_shared_memory = nullptr, thread_in_global_memory = nullptr;
-  Kernel block = nullptr;  // for Local methods
+  Kernel block = nullptr;              // for Local methods
+  Kernel block_with_claims = nullptr;  // for those with spare bits
 };
 
 }  // namespace gpu

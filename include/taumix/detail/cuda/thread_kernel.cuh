@@ -80,7 +80,7 @@ class Lane {
     if (slot_.words_to_reset > 0) reset_some_words();
     if (slot_.words_to_reset > 0) return;
     const Leg leg = leg_of<R>(launch_, slot_.run);
-    if constexpr (HasShortStep<R>) {
+    if constexpr (HasShortStep<R> && Where == Storage::Shared) {
       const bool has_four = launch_.scan.words_per_step == 1 && low_half(slot_.run.step) % 4 == 0 &&
                             launch_.last_leg.last_step - slot_.run.step >= 4;
       if (has_four && is_in_last_leg<R>(launch_, slot_.run)) {
