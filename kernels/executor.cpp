@@ -38,6 +38,67 @@ class Chore {
   Clock::time_point due_ = Clock::now() + shortest_wait_;
 };
 
+/// Keeps one executor fed from a channel, and hands in what it finishes.
+class Worker {
+ public:
+  Worker(const Channel& channel, Executor& executor, const Tuning& tuning)
+      : channel_(channel), executor_(executor), tuning_(tuning) {}
+
+  void work() {
+    while (channel_.carry_on(tally_)) {
+      if (refill()) continue;
+      if (tally_.finished == fed_) break;
+      const auto start = Clock::now();
+      tally_ = executor_.advance(tuning_.step_budget != 0 ? tuning_.step_budget : budget_);
+      if (tuning_.step_budget == 0) budget_ = next_budget(budget_, Clock::now() - start);
+      if (channel_.takes_runs && saving_.is_due()) saving_.perform([&] { hand_in(true); });
+      if (collecting_.is_due()) collecting_.perform([&] { hand_in(false); });
+    }
+    hand_in(true);
+  }
+
+ private:
+  /// Returns true after saved runs, since other slots may then still be idle.
+  bool refill() {
+    const u64 idle_slots = executor_.slot_count() - (tally_.started - tally_.finished);
+    if (is_dealt_out_ || tally_.started < fed_ || idle_slots == 0) return false;
+    const u64 most = tuning_.batch_pairs != 0 ? tuning_.batch_pairs : ~u64{0};
+    Batch batch = channel_.deal(idle_slots, std::min(executor_.largest_batch(), most));
+    is_dealt_out_ = batch.size() == 0;
+    if (is_dealt_out_) return false;
+
+    collecting_.perform([&] { hand_in(false); });
+    fed_ += batch.size();
+    budget_ = first_budget;  // one that suited nearly empty slots could be far too long
+    if (!batch.pairs.empty()) executor_.feed(std::move(batch.pairs));
+    if (batch.runs.empty()) return false;
+    executor_.resume(batch.runs);
+    tally_.started = fed_;
+    return true;
+  }
+
+  void hand_in(bool may_save) {
+    const double turnovers =
+        static_cast<double>(tally_.finished) / static_cast<double>(executor_.slot_count());
+    const bool are_long = Clock::now() - began_ >= turnovers * shortest_saved_run;
+    // A censored run that is kept must arrive with its sample.
+    const bool saves = tuning_.keeps_censored || (may_save && channel_.takes_runs && are_long);
+    const Sample sample = executor_.collect();
+    channel_.hand_in(sample, saves ? executor_.save() : std::vector<SavedRun>());
+  }
+
+  const Channel& channel_;
+  Executor& executor_;
+  const Tuning& tuning_;
+  Clock::time_point began_ = Clock::now();
+  Chore collecting_{std::chrono::milliseconds(500)};
+  Chore saving_{std::chrono::seconds(2)};
+  Tally tally_;
+  u64 fed_ = 0;
+  u64 budget_ = first_budget;
+  bool is_dealt_out_ = false;
+};
+
 }  // namespace
 
 bool has_nvidia_hardware() {
@@ -49,53 +110,7 @@ void work_for(const Channel& channel, const Program& program, Memory& memory, co
               const Tuning& tuning) {
   const auto make = memory.backend() == Backend::Cuda ? gpu::make_executor : cpu::make_executor;
   const auto executor = make(program, job, channel.expected_pairs, tuning, memory);
-  const u64 most =
-      std::min(executor->largest_batch(), tuning.batch_pairs != 0 ? tuning.batch_pairs : ~u64{0});
-  const auto began = Clock::now();
-  Tally tally;
-  const auto hand_in_all = [&] {
-    const double turnovers =
-        static_cast<double>(tally.finished) / static_cast<double>(executor->slot_count());
-    const bool are_long = Clock::now() - began >= turnovers * shortest_saved_run;
-    const bool saves = tuning.keeps_censored || (channel.takes_runs && are_long);
-    const Sample sample = executor->collect();
-    channel.hand_in(sample, saves ? executor->save() : std::vector<SavedRun>());
-  };
-  // A censored run that is kept must arrive with its sample.
-  const auto hand_in_pairs = [&] {
-    tuning.keeps_censored ? hand_in_all() : channel.hand_in(executor->collect(), {});
-  };
-  Chore collecting(std::chrono::milliseconds(500));
-  Chore saving(std::chrono::seconds(2));
-
-  u64 fed = 0;
-  u64 budget = first_budget;
-  for (bool dealt_out = false; channel.carry_on(tally);) {
-    const u64 idle_slots = executor->slot_count() - (tally.started - tally.finished);
-    if (!dealt_out && tally.started == fed && idle_slots > 0) {
-      Batch batch = channel.deal(idle_slots, most);
-      dealt_out = batch.size() == 0;
-      if (!dealt_out) {
-        collecting.perform(hand_in_pairs);
-        fed += batch.size();
-        budget = first_budget;  // one that suited nearly empty slots could be far too long
-      }
-      if (!batch.pairs.empty()) executor->feed(std::move(batch.pairs));
-      if (!batch.runs.empty()) {
-        executor->resume(batch.runs);
-        tally.started = fed;
-        continue;  // other slots may still be idle
-      }
-    }
-    if (tally.finished == fed) break;
-
-    const auto start = Clock::now();
-    tally = executor->advance(tuning.step_budget != 0 ? tuning.step_budget : budget);
-    if (tuning.step_budget == 0) budget = next_budget(budget, Clock::now() - start);
-    if (channel.takes_runs && saving.is_due()) saving.perform(hand_in_all);
-    if (collecting.is_due()) collecting.perform(hand_in_pairs);
-  }
-  hand_in_all();
+  Worker(channel, *executor, tuning).work();
 }
 
 }  // namespace taumix

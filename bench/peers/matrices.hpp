@@ -199,7 +199,7 @@ struct Grand {
 
 inline State<int> all_occupied(int n) {
   State<int> state{std::vector<int>(n), n - 1};
-  std::iota(state.cells.begin(), state.cells.end(), 0);
+  std::ranges::iota(state.cells, 0);
   return state;
 }
 

@@ -16,7 +16,7 @@ constexpr double work_per_state = 1e5;
 /// Breadth first from vertices of low degree, so that a greedy cover leaves few vertices alone.
 std::vector<u32> search_order(const Graph& graph) {
   std::vector<u32> roots(graph.vertex_count());
-  std::iota(roots.begin(), roots.end(), 0);
+  std::ranges::iota(roots, 0);
   std::ranges::stable_sort(roots, {}, [&](u32 v) { return graph.degree(v); });
   std::vector<u32> order;
   std::vector<bool> reached(roots.size());

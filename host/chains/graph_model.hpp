@@ -28,7 +28,8 @@ struct GraphModel {
 
   /// Describes a chain from the rule that `rule_in(memory)` gives, whose first cells are the state.
   template <class Cell>
-  Chain outline(std::string title, StateSpace states, Layout<Cell> layout, auto rule_in) const {
+  Chain outline(std::string title, const StateSpace& states, const Layout<Cell>& layout,
+                auto rule_in) const {
     return {std::move(title), n, states,
             [=, this](Memory& memory) {
               return with_coin(compile_for_enumeration(rule_in(memory), layout));

@@ -77,7 +77,7 @@ StateSpace without_clashes(const Graph& graph, u32 values, auto clash, auto expl
 /// those that have the value `wanted` in `other`. Returns its size.
 u32 grow(const Graph& graph, State& set, u32 limit, const State& other, u32 wanted) {
   std::vector<u32> order(set.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::stable_sort(order, {}, [&](u32 v) { return graph.degree(v); });
 
   auto members = static_cast<u32>(std::ranges::count(set, 1));
@@ -113,7 +113,7 @@ StateSpace numbered_states(u32 count) { return lists(1, count); }
 StateSpace decks(u32 cards) {
   const auto sorted_deck = [=] {
     State deck(cards);
-    std::iota(deck.begin(), deck.end(), 0);
+    std::ranges::iota(deck, 0);
     return deck;
   };
   const auto fault_in = [=](const State& deck) {

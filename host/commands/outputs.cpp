@@ -2,10 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <chrono>
 #include <fstream>
 
-#include "host/commands/checkpoint_file.hpp"
+#include "host/commands/autosave.hpp"
 #include "host/input/lines.hpp"
 #include "host/run/experiment.hpp"
 #include "host/run/merge.hpp"
@@ -14,13 +13,6 @@
 
 namespace taumix {
 namespace {
-
-using Clock = std::chrono::steady_clock;
-
-constexpr std::chrono::seconds before_first_save{1};
-constexpr std::chrono::seconds between_saves{3};
-/// A file that is slow to write is written less often.
-constexpr int wait_to_cost = 100;
 
 std::shared_ptr<const OutputFile> open(const char* option, const std::optional<std::string>& path) {
   return path ? std::make_shared<const OutputFile>(option, *path) : nullptr;
@@ -116,6 +108,17 @@ std::string csv_of(const Document& document) {
       document);
 }
 
+std::exception_ptr failure_to_write(const OutputFile& file, const auto& contents) {
+  try {
+    file.write(contents());
+    return nullptr;
+  } catch (const TooLarge& error) {
+    return std::make_exception_ptr(Error(concat("cannot write ", file.name(), ": ", error.what())));
+  } catch (const std::exception&) {
+    return std::current_exception();
+  }
+}
+
 }  // namespace
 
 Outputs::Outputs(const OutputPaths& paths)
@@ -190,50 +193,12 @@ auto Outputs::keep_saving(auto& work, Workspace& workspace, std::size_t saved_an
   workspace.checkpoint = checkpoint_->read(observer);
   workspace.saves_runs = true;
 
-  const auto notify = [&](const std::string& notice) {
-    if (observer.notice) observer.notice(notice);
+  const auto snapshot = [&] {
+    const auto& now = work.result();
+    return Autosave::Snapshot{to_json(now), is_finished(now)};
   };
-  bool must_keep_copy = answers_in(work.result()) < saved_answers;
-  bool has_begun = false;
-  bool has_news = !out_->has_contents();  // a pilot alone is no reason to replace a result
-  bool is_failing = false;
-  auto due = Clock::now() + before_first_save;
-  // A disk that is full now may not be at the end, so the run goes on.
-  const auto save = [&] {
-    const auto start = Clock::now();
-    try {
-      const auto& now = work.result();
-      if (has_news && must_keep_copy && !is_finished(now)) {
-        notify(fmt::format("the earlier result is kept as {}", out_->keep_copy(".finished")));
-        must_keep_copy = false;
-      }
-      // The checkpoint forgets finished pairs, so the result must have them first.
-      if (has_news) out_->write(to_json(now));
-      checkpoint_->write(workspace.checkpoint);
-      is_failing = false;
-    } catch (const std::exception& error) {
-      if (!std::exchange(is_failing, true)) notify(concat("the work is not saved: ", error.what()));
-    }
-    due = Clock::now() +
-          std::max<Clock::duration>(between_saves, (Clock::now() - start) * wait_to_cost);
-  };
-  const auto progress = [&](const Progress& now) {
-    has_begun = true;
-    has_news = has_news || now.stage != Stage::Pilot;
-    if (observer.progress) observer.progress(now);
-    if (Clock::now() >= due) save();
-  };
-
-  try {
-    run(Observer{progress, observer.notice});
-  } catch (...) {
-    if (has_begun) save();
-    if (has_begun && !is_failing) {
-      notify(
-          fmt::format("the finished work is in {}; the same command continues it", out_->name()));
-    }
-    throw;
-  }
+  Autosave{*out_, *checkpoint_, workspace.checkpoint, observer, snapshot}.during(
+      run, answers_in(work.result()) < saved_answers);
   return work.result();
 }
 
@@ -315,15 +280,8 @@ Document Outputs::merge(std::span<const std::string> paths, const Registry& chai
 void Outputs::write(std::span<const Document> documents, const Observer& observer) const {
   std::exception_ptr failure;
   const auto attempt = [&](const std::shared_ptr<const OutputFile>& file, const auto& contents) {
-    try {
-      if (file) file->write(contents());
-    } catch (const TooLarge& error) {
-      if (!failure)
-        failure = std::make_exception_ptr(
-            Error(concat("cannot write ", file->name(), ": ", error.what())));
-    } catch (const std::exception&) {
-      if (!failure) failure = std::current_exception();
-    }
+    const std::exception_ptr own = file ? failure_to_write(*file, contents) : nullptr;
+    if (!failure) failure = own;
   };
   if (documents.size() != 1 && (out_ || csv_)) throw InputError("--csv takes one result at a time");
   attempt(out_,

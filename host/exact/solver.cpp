@@ -133,7 +133,7 @@ class Solver {
   /// the mixing time. So it, and every distance from it, stands only once all starts are near it.
   void confirm_stationary_law(u64 time, const Dense& power) {
     std::vector<u32> rows(transitive_ ? 1 : power.rows());
-    std::iota(rows.begin(), rows.end(), 0);
+    std::ranges::iota(rows, 0);
     if (std::ranges::max(powers_.distances(power, rows, pi_[0])) >
         0.25 + tie_clearance * noise_per_squaring)
       return;
@@ -218,7 +218,7 @@ class Solver {
   /// Moves the frontier on to these later laws, unless they have all mixed. Returns their distance.
   double try_advance(Frontier& frontier, u64 steps, const Dense& later, double level) {
     std::vector<u32> rows(later.rows());
-    std::iota(rows.begin(), rows.end(), 0);
+    std::ranges::iota(rows, 0);
     Frontier next = unmixed(frontier.time + steps, later, rows, frontier.starts, level);
     const double distance = next.distance;
     if (!next.starts.empty()) frontier = std::move(next);
@@ -268,6 +268,27 @@ class Solver {
   u64 mixed_by_ = 0;
 };
 
+void explain_open_bounds(ExactResult& result) {
+  if (result.stationary.empty()) {
+    for (ExactBound& bound : result.bounds) bound = {.eps = bound.eps, .at_least = bound.at_least};
+    result.shortfall.clear();
+  }
+  const auto open =
+      std::ranges::find_if(result.bounds, [](const ExactBound& b) { return !b.time; });
+  if (open == result.bounds.end() || !result.shortfall.empty()) return;
+  const bool is_beyond = result.stationary.empty() || open->at_least > longest_time;
+  result.shortfall =
+      is_beyond
+          ? fmt::format(
+                "From the worst start, τ({}) is above {:.1e} steps, where rounding "
+                "would spoil the answer.",
+                result.stationary.empty() ? 0.25 : open->eps, static_cast<double>(longest_time))
+          : fmt::format(
+                "d(t) stays so near {} that rounding would spoil the answer. Try "
+                "another --eps.",
+                open->eps);
+}
+
 }  // namespace
 
 void solve_exactly(const Chain& chain, const std::optional<State>& start,
@@ -302,8 +323,7 @@ void solve_exactly(const Chain& chain, const std::optional<State>& start,
                         start || eps.empty() ? 0.25 : std::min(std::ranges::min(eps), 0.25));
 
   std::vector<u32> starts(start || chain.states.is_transitive ? 1 : states.size());
-  std::iota(starts.begin(), starts.end(),
-            start ? std::ranges::find(states, *start) - states.begin() : 0);
+  std::ranges::iota(starts, start ? std::ranges::find(states, *start) - states.begin() : 0);
   const auto solve = [&](double model_error) {
     begin();
     return Solver(chain, transitions, structure.closed_classes.front(), starts, model_error,
@@ -315,24 +335,7 @@ void solve_exactly(const Chain& chain, const std::optional<State>& start,
   const double model_error = 4 * enumerated.rounding * static_cast<double>(solve(0));
   if (model_error > noise_per_squaring) solve(model_error);
 
-  if (result.stationary.empty()) {
-    for (ExactBound& bound : result.bounds) bound = {.eps = bound.eps, .at_least = bound.at_least};
-    result.shortfall.clear();
-  }
-  const auto open =
-      std::ranges::find_if(result.bounds, [](const ExactBound& b) { return !b.time; });
-  if (open == result.bounds.end() || !result.shortfall.empty()) return;
-  const bool is_beyond = result.stationary.empty() || open->at_least > longest_time;
-  result.shortfall =
-      is_beyond
-          ? fmt::format(
-                "From the worst start, τ({}) is above {:.1e} steps, where rounding "
-                "would spoil the answer.",
-                result.stationary.empty() ? 0.25 : open->eps, static_cast<double>(longest_time))
-          : fmt::format(
-                "d(t) stays so near {} that rounding would spoil the answer. Try "
-                "another --eps.",
-                open->eps);
+  explain_open_bounds(result);
 }
 
 }  // namespace taumix

@@ -21,6 +21,14 @@ bool read_problem_line(LineReader& lines, Fields& fields) {
   return next_fields(lines, fields) && fields.size() >= 4 && fields[0] == "p";
 }
 
+/// Looks at the comments before the header.
+bool says_directed(LineReader lines) {
+  for (auto line = lines.next(); line && !line->starts_with('p'); line = lines.next()) {
+    if (declares_direction(*line)) return true;
+  }
+  return false;
+}
+
 /// A header may count each edge once or in both directions, however the file lists them.
 bool is_complete(const Graph& graph, u64 listed, u64 declared) {
   const Dropped& dropped = graph.origin().dropped;
@@ -38,10 +46,7 @@ bool is_dimacs(LineReader lines) {
 
 Graph read_dimacs(LineReader lines) {
   EdgeData data;
-  for (LineReader top = lines; const auto line = top.next();) {
-    if (line->starts_with('p')) break;
-    if (declares_direction(*line)) data.direction = EdgeData::Direction::Directed;
-  }
+  if (says_directed(lines)) data.direction = EdgeData::Direction::Directed;
   Fields fields;
   const bool has_header =
       read_problem_line(lines, fields) && !fields[1].ends_with("cnf") && fields[1] != "hs";

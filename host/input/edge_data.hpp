@@ -31,7 +31,7 @@ class EdgeData {
 
   /// Notes the weight of the next edge in the list that `to_graph` will be given.
   void add(Edge edge, std::optional<double> weight) {
-    if (weight.value_or(1) != 1) {
+    if (weight && *weight != 1) {
       weights_.resize(count_, 1);
       weights_.push_back(*weight);
     }

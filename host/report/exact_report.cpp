@@ -50,7 +50,7 @@ std::string stationary_table(const ExactResult& result) {
 
   constexpr std::size_t shown = 8;
   std::vector<std::size_t> order(pi.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   if (pi.size() > shown)
     std::ranges::stable_sort(order, std::greater(), [&](std::size_t x) { return pi[x]; });
   std::vector<std::vector<std::string>> rows{

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <cmath>
 #include <functional>
 #include <utility>
 
@@ -32,7 +33,8 @@ struct Positive {
     return parse_real(name, text, 0, below);
   }
   void check(const std::string& name, double value) const {
-    if (!(value > 0 && value < below)) throw bad_real(name, show(value), 0, below);
+    if (std::isnan(value) || value <= 0 || value >= below)
+      throw bad_real(name, show(value), 0, below);
   }
   static std::string show(double value) { return fmt::to_string(value); }
 };
@@ -96,13 +98,13 @@ struct ShardOf {
 };
 
 template <class T>
-const T& value_in(const T& field) {
+T value_in(const T& field) {
   return field;
 }
 template <class T>
-const T& value_in(const std::optional<T>& field) {
-  return *field;
-}  // NOLINT(bugprone-unchecked-optional-access): it is not at its default
+T value_in(const std::optional<T>& field) {
+  return field.value_or(T());
+}
 
 struct Row {
   OptionInfo info;

@@ -40,6 +40,20 @@ class Timer {
   Clock::time_point last_ = Clock::now();
 };
 
+/// Attends to the other ranks, the record and the progress until all workers have left.
+void supervise(Scheduler& scheduler, std::optional<OtherRanks>& ranks, const auto& take_returns,
+               const auto& report) {
+  Timer next_report(between_reports / 2);
+  Timer next_record(between_records);
+  while (!scheduler.wait_for(ranks ? between_polls : between_reports)) {
+    scheduler.attempt([&] {
+      if (ranks) ranks->attend();
+      if (next_record.rings()) take_returns();
+      if (next_report.rings()) report();
+    });
+  }
+}
+
 }  // namespace
 
 void take_sample(const LoadedChain& loaded, const Request& request, const Devices& devices,
@@ -87,15 +101,7 @@ void take_sample(const LoadedChain& loaded, const Request& request, const Device
     observer.progress({assignment.task.ensemble ? Stage::Lower : Stage::Pairs, tally.finished,
                        pairs, fraction_done(tally, pairs, assignment.expected_steps)});
   };
-  Timer next_report(between_reports / 2);
-  Timer next_record(between_records);
-  while (!scheduler.wait_for(ranks ? between_polls : between_reports)) {
-    scheduler.attempt([&] {
-      if (ranks) ranks->attend();
-      if (next_record.rings()) take_returns();
-      if (next_report.rings()) report();
-    });
-  }
+  supervise(scheduler, ranks, take_returns, report);
   take_returns();
   if (const auto reason = scheduler.reason_to_stop()) std::rethrow_exception(reason);
   report();

@@ -47,8 +47,8 @@ Shape block_shape(const Program& program, u32 window, bool may_share_state, u64 
     shape.keeps_state_shared = shares_state;
     shape.stamp_count = std::min(std::bit_ceil(program.start.count), stamps);
     shape.scratch_offset = static_cast<u32>(1 + (shares_state ? state_units : 0));
-    shape.shared_bytes = shape.scratch_offset * sizeof(Words) + window * 4 * sizeof(Move) +
-                         shape.stamp_count * 2 * sizeof(u32);
+    shape.shared_bytes = shape.scratch_offset * sizeof(Words) + window * sizeof(Move) * 4 +
+                         shape.stamp_count * sizeof(u32) * 2;
     return kernel != nullptr && (may_share_state || !shares_state) &&
            shape.shared_bytes <= shared_limit();
   };

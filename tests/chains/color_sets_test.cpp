@@ -27,7 +27,7 @@ std::vector<u32> permutation_of(std::vector<Neighbor> neighbors, u32 colors) {
   std::ranges::stable_sort(neighbors, {}, [](Neighbor n) { return std::popcount(n.mask); });
 
   std::vector<u32> in_slot(colors);
-  std::iota(in_slot.begin(), in_slot.end(), 0);
+  std::ranges::iota(in_slot, 0);
   u64 taken_slots = known;
   u64 seen_colors = known;
   for (const auto [mask, color] : neighbors) {

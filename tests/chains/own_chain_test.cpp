@@ -128,7 +128,7 @@ struct Tabled : lattice_paths::Model {
   static inline std::vector<u32> table{1, 2};
   using Model::Model;
 
-  HeatBath rule(Memory& memory) const {
+  HeatBath rule(Memory& memory) const {  // NOLINT(bugprone-derived-method-shadowing-base-method)
     memory.place(table);
     return Model::rule(memory);
   }

@@ -79,7 +79,7 @@ TEST(Exact, SlowChainsBySquaring) {
     const auto time = static_cast<double>(result.bounds[0].time.value_or(0));
     EXPECT_EQ(result.bounds[0].approximate, steps > 1e9);
     EXPECT_NEAR(time, std::ceil(steps), steps > 1e9 ? 1e-4 * steps : 0);
-    EXPECT_EQ(to_text(result).find("approximate") != std::string::npos, p <= 1e-9);
+    EXPECT_EQ(to_text(result).contains("approximate"), p <= 1e-9);
   }
   const ExactResult lopsided = solve_matrix("1,1e-13\n3e-13,1\n");
   EXPECT_NEAR(lopsided.stationary.at(0), 0.75, 1e-6);

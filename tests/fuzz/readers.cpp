@@ -20,7 +20,7 @@ void allow_refusal(const auto& read) {
   try {
     read();
   } catch (const InputError& error) {
-    require(std::string_view(error.what()).find('\n') == std::string_view::npos);
+    require(!std::string_view(error.what()).contains('\n'));
   }
 }
 

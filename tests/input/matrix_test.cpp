@@ -134,7 +134,7 @@ TEST_F(Matrix, SaysWhenAStepCannotResolveAnEntry) {
   for (const auto& [entry, is_noted] :
        {std::pair{"1e-13", false}, {"3e-20", true}, {"1e-20", true}}) {
     const std::string text = to_text(exact(with_rows(concat("1,", entry, "\n0.5,0.5\n"))));
-    EXPECT_EQ(text.find("resolution of 2^-64") != std::string::npos, is_noted) << entry;
+    EXPECT_EQ(text.contains("resolution of 2^-64"), is_noted) << entry;
   }
 }
 
@@ -170,7 +170,7 @@ std::vector<std::string> written(const Dense& matrix, std::mt19937& random) {
   const bool decimal_comma = separator == ';';
   const bool has_labels = random() % 2 == 0;
   std::vector<std::size_t> order(n);
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   if (has_labels) std::ranges::shuffle(order, random);
 
   std::string table = random() % 2 == 0 ? "Title\n\n" : "";
@@ -255,7 +255,7 @@ TEST_F(Matrix, ItsStructureIsDiagnosedBeforeAnySampling) {
 }
 
 TEST_F(Matrix, TransientStatesAreNoObstacle) {
-  Request absorbing = with_rows("0,1,0\n0.5,0,0.5\n0,0,1\n");
+  const Request absorbing = with_rows("0,1,0\n0.5,0,0.5\n0,0,1\n");
   const Bound bound = estimate(absorbing).bounds[1];
   EXPECT_EQ(bound.exact, 14);  // from state 0, half is absorbed every second step
   EXPECT_GE(bound.upper, 14);

@@ -16,8 +16,7 @@ using Files = JsonProgramTest;
 /// afresh from data that must be kept.
 bool was_unsound(const std::string& place, const std::string& key) {
   if (place.ends_with("/estimate")) return key == "standard_error";
-  return place.ends_with("/fit") &&
-         (key.starts_with("constant") || key.find("law") != std::string::npos);
+  return place.ends_with("/fit") && (key.starts_with("constant") || key.contains("law"));
 }
 
 /// Whatever `old` has, `now` has too. The last digits of a fit may differ between machines.

@@ -83,7 +83,7 @@ TEST(Estimate, OnlyCertificatesBoundTheMixingTime) {
     EXPECT_EQ(result.sample.censored(), 0) << label(each);
     EXPECT_EQ(result.scope == Scope::AllStarts, is_certificate) << label(each);
     for (const Bound& bound : result.bounds) EXPECT_EQ(bound.upper.has_value(), is_certificate);
-    EXPECT_EQ(to_text(result).find("τ(") != std::string::npos, is_certificate) << label(each);
+    EXPECT_EQ(to_text(result).contains("τ("), is_certificate) << label(each);
   }
 }
 

@@ -51,7 +51,8 @@ Layout<Cell> plain_layout() {
 
 /// For cells that hold other values than the state's own, such as a deck's links.
 template <class Cell>
-Layout<Cell> reshaped(std::function<State(State)> to_values, std::function<State(State)> to_state) {
+Layout<Cell> reshaped(const std::function<State(State)>& to_values,
+                      const std::function<State(State)>& to_state) {
   return {
       [=](const State& state) { return plain_layout<Cell>().encode(to_values(state)); },
       [=](std::span<const Cell> cells) { return to_state(plain_layout<Cell>().decode(cells)); }};
@@ -72,7 +73,7 @@ Layout<Cell> padded(Layout<Cell> layout, Cell no_neighbor = {}) {
 
 /// Two copies in one array, so that one load fetches a site of both.
 template <class Cell>
-Layout<Both<Cell>, Starts> side_by_side(Layout<Cell> one) {
+Layout<Both<Cell>, Starts> side_by_side(const Layout<Cell>& one) {
   return {[=](const Starts& pair) {
             const std::vector<Cell> x = one.encode(pair.from);
             const std::vector<Cell> y = one.encode(pair.to);

@@ -23,7 +23,7 @@ struct Measure {
 template <Rule R, class Statistic>
 Probe make_probe(const R& rule, const Layout<typename R::Cell>& layout,
                  const Measure<Statistic>& measure, Starts starts) {
-  const u64 width = (measure.values + Probe::most_bins - 1) / Probe::most_bins;
+  const u64 width = std::max<u64>((measure.values + Probe::most_bins - 1) / Probe::most_bins, 1);
   Probe probe{measure.name,
               static_cast<u32>((measure.values + width - 1) / width),
               compile(Observed<R, Statistic>{rule, measure.statistic, width}, layout),

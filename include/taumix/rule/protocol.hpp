@@ -57,7 +57,7 @@ TAUMIX_HD Outcome end_leg(const R& rule, const Leg& leg, bool has_met, Run& run,
 
   if (leg.end == Leg::End::RestartY) {
     if constexpr (Declares<R, Hook::restart_y>) {
-      rule.restart_y(cells, start);
+      if (share.first == 0) rule.restart_y(cells, start);
     } else if constexpr (TwoCopies<R>) {
       for (u32 i = share.first; i < share.end; i += share.stride) copy_y(cells).set(i, start[i].y);
     }

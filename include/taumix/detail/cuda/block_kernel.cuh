@@ -34,7 +34,7 @@ class BlockRun {
         broadcast_(*reinterpret_cast<WindowBroadcast*>(shared_memory)),
         state_(is_state_shared() ? reinterpret_cast<u64*>(&broadcast_ + 1) : saved_state()),
         moves_(reinterpret_cast<Move*>(shared_memory + launch.scratch_offset)),
-        stamps_(reinterpret_cast<u32*>(moves_ + 4 * blockDim.x)) {
+        stamps_(reinterpret_cast<u32*>(moves_ + std::size_t{4} * blockDim.x)) {
     for (u32 i = threadIdx.x; i < 2 * launch.stamp_count; i += blockDim.x) stamps_[i] = 0;
     if (slot_.busy && is_state_shared()) copy_state(state_, saved_state());
     if (!slot_.busy) take_next_pair();
@@ -67,6 +67,7 @@ class BlockRun {
         std::min<u64>(leg.last_step - start, u64{launch_.scan.steps_per_block()} * blockDim.x)));
 
     u32 after_unsettled = begin;
+    const u32 turn_limit = turn_ + most_turns_in_a_round;
     TAUMIX_NO_UNROLL
     for (u32 window = 0; window < end; window += blockDim.x) {
       const u32 own = window + threadIdx.x;
@@ -77,6 +78,7 @@ class BlockRun {
         take_step(rule(), {v, move.b}, all,
                   SpareWords<Curand>({leg.seed, slot_.run.pair, start + own}, Purpose::More));
       });
+      if (turn_ > turn_limit) end = std::min(end, window + blockDim.x);
     }
 
     // Meeting is absorbing, so a pair has met at the last step that found its cell unsettled.
@@ -101,6 +103,8 @@ class BlockRun {
   struct alignas(16) FourMoves {
     std::array<Move, 4> moves;
   };
+  /// On a dense graph steps go one by one, and a whole round could outlast the launch's deadline.
+  static constexpr u32 most_turns_in_a_round = 128;
   static constexpr u32 most_turns = ~u32{0} / max_window;
 
   __device__ const R& rule() const { return *reinterpret_cast<const R*>(launch_.rule.data()); }
@@ -173,7 +177,7 @@ class BlockRun {
   __device__ bool is_earliest(u32 v) const {
     const u32 stamp = stamp_in(turn_);
     const auto& graph = rule().neighborhoods();
-    if constexpr (ViewOf<R>::degree_limit <= short_step_degree) {
+    if constexpr (std::decay_t<decltype(graph)>::degree_limit <= short_step_degree) {
       u32 earliest = stamp_at(turn_, v);
       for_each_neighbor(graph, v,
                         [&](u32 w) { earliest = std::max(earliest, stamp_at(turn_, w)); });
@@ -208,7 +212,7 @@ class BlockRun {
       }
     }
     if (waits) ask_for_next_turn(v);
-    while (__syncthreads_or(waits)) {
+    while (__syncthreads_or(waits != 0)) {
       ++turn_;
       if (!waits) continue;
       if constexpr (Claims) v = opaque(v);

@@ -26,7 +26,7 @@ struct ClaimedCells {
   __device__ void claim(u32 v) const {
     constexpr u32 per_word = sizeof(u32) / sizeof(Cell);
     u32* word = reinterpret_cast<u32*>(cells.data) + v / per_word;
-    const u32 shift = v % per_word * 8 * sizeof(Cell);
+    const u32 shift = v % per_word * (32 / per_word);
     if ((atomicOr(word, claimed << shift) & claimed << shift) != 0)
       atomicOr(word, claimed_twice << shift);
   }

@@ -97,7 +97,8 @@ class Lane {
   __device__ void save() {
     if (index_ >= launch_.slot_count) return;
     if constexpr (Where == Storage::Shared) {
-      for (u32 i = 0; slot_.busy && i < word_count_; ++i) saved_words()[i] = cells_.word(i);
+      for (u32 i = slot_.words_to_reset; slot_.busy && i < word_count_; ++i)
+        saved_words()[i] = cells_.word(i);
     }
     slot_.unsettled = cells_.unsettled;
     launch_.slots[index_] = slot_;
