@@ -86,7 +86,7 @@ def main() -> int:
     for method, (rule, cell_bytes) in METHODS.items():
         own = [kernel for kernel in kernels if re.search(rule, kernel.name)]
         thread = next(k for k in own if re.search(rule + REGULAR + ".*7StorageE0", k.name))
-        block = next(k for k in own if re.search("in_windows.*" + REGULAR, k.name))
+        block = next(k for k in own if re.search("in_windows.*" + REGULAR + ".*Lb1", k.name))
         per_step = instructions_in_a_round(cuobjdump(program, "-sass", "-fun", thread.name)) / 4
         local = max(kernel.local_bytes for kernel in own)
         worst = max(worst, local)

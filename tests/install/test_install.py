@@ -122,12 +122,17 @@ def test_a_kernel_cannot_call_a_host_function():
     )
 
 
-def test_an_old_nvcc_leaves_a_build_for_the_cpu():
+@pytest.mark.parametrize(
+    ("says", "remedy"),
+    [("release 12.2", "CUDACXX"), ("release 13.0; unsupported GNU version", "CUDAHOSTCXX")],
+)
+def test_an_unusable_nvcc_leaves_a_build_for_the_cpu(says, remedy):
     nvcc = Path("nvcc").resolve()
-    nvcc.write_text("#!/bin/sh\necho 'Cuda compilation tools, release 12.2, V12.2.140'\n")
+    nvcc.write_text(f"#!/bin/sh\necho '{says}' | tee /dev/stderr\n")
     nvcc.chmod(0o755)
     report = shell(f"CUDACXX={nvcc} cmake -S {ROOT} -B build -DTAUMIX_TESTS=OFF 2>&1")
     assert "taumix is built for the CPU alone" in report
+    assert remedy in report
     assert "taumix: CUDA is OFF" in report
 
 
