@@ -19,7 +19,8 @@ struct Tuning {
   u64 batch_pairs = 0;                  // 0: as many as fit
   u64 step_budget = 0;                  // for each slot between reports; 0: about 50 ms
   bool shared_memory = true;            // on the GPU, keep the state there if it fits
-  bool keeps_censored = false;          // on the CPU, save those runs too, for a larger cap
+  std::optional<bool> claims;   // whether blocks use them, if the rule can; else a trial picks
+  bool keeps_censored = false;  // on the CPU, save those runs too, for a larger cap
 };
 
 /// How far the work has come.

@@ -142,11 +142,16 @@ def cpu_cases(own_graphs: Sequence[str]) -> Iterator[Case]:
 
 def gpu_cases(own_graphs: Sequence[str]) -> Iterator[Case]:
     """The targets are for an H100."""
-    many_pairs = Target(RATE, 1e11, 3e11), Target("cuda", 3), Target("jax", 10)
-    few_pairs = Target("thread", 10), Target(RATE, aim=1e11)
+    many_pairs = Target(RATE, 2e11, 4e11), Target("cuda", 3), Target("jax", 10)
+    few_pairs = Target(RATE, 1e11, 3e11)
+    alone = ("jax", "cuda", *EXECUTORS)
     for method in MAIN_METHODS:
         yield Case(method, TORI[0], many_pairs, 1_000_000, cap=10**6, without=("block",))
-        yield Case(method, TORI[2], few_pairs, 1000, cap=10**7, without=("jax", "cuda"))
+        against_threads = few_pairs, Target("thread", 10)
+        yield Case(method, TORI[2], against_threads, 1000, cap=10**7, without=("jax", "cuda"))
+        for graph in (TORI[1], "torus:400x400"):
+            yield Case(method, graph, (few_pairs,), 1000, cap=10**8, without=alone)
+        yield Case(method, MILLION[0], (Target(RATE, 2e10, 1e11),), 264, cap=10**7, without=alone)
         yield from (Case(method, graph, (), 10_000, cap=10**6) for graph in own_graphs)
     others = [(method, TORI[0]) for method in OTHER_GRAPH_METHODS]
     others += [(method, f"n={sizes[0]}") for method, sizes in SIZES.items()]

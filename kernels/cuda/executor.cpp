@@ -225,18 +225,32 @@ double trial_rate(const Program& program, const Job& job, u64 pairs, const Shape
   return filled * static_cast<double>(tally.steps) / seconds;
 }
 
+Shape fastest_of(std::span<const Shape> shapes, const Program& program, const Job& job, u64 pairs,
+                 Memory& memory) {
+  if (shapes.size() == 1) return shapes.front();
+  Shape fastest = shapes.front();
+  double best_rate = 0;
+  double best_block_rate = 0;
+  u32 best_window = max_window;
+  for (const Shape& shape : shapes) {
+    // Windows come narrowest first, and past the best, wider ones have only more conflicts.
+    if (shape.threads_per_pair() > window_growth * best_window) break;
+    const double rate = trial_rate(program, job, pairs, shape, memory);
+    if (shape.stamp_count > 0 && rate > best_block_rate) {
+      best_block_rate = rate;
+      best_window = shape.block_threads;
+    }
+    if (rate > best_rate) fastest = shape;
+    best_rate = std::max(best_rate, rate);
+  }
+  return fastest;
+}
+
 }  // namespace
 
 std::unique_ptr<Executor> make_executor(const Program& program, const Job& job, u64 pairs,
                                         const Tuning& tuning, Memory& memory) {
-  const std::vector<Shape> shapes = shapes_for(program, pairs, tuning);
-  std::vector<double> rates(shapes.size());
-  for (std::size_t i = 0; shapes.size() > 1 && i < shapes.size(); ++i) {
-    rates[i] = trial_rate(program, job, pairs, shapes[i], memory);
-    // Windows come narrowest first, and past the best, wider ones have only more conflicts.
-    if (i > 0 && shapes[i - 1].stamp_count > 0 && rates[i] < rates[i - 1] / 2) break;
-  }
-  const Shape& fastest = shapes[std::ranges::max_element(rates) - rates.begin()];
+  const Shape fastest = fastest_of(shapes_for(program, pairs, tuning), program, job, pairs, memory);
   return std::make_unique<KernelExecutor>(program, job, pairs, fastest, memory);
 }
 

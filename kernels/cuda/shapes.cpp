@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "kernels/cuda/runtime.hpp"
 #include "taumix/detail/cuda/launch.hpp"
@@ -38,27 +39,30 @@ Shape thread_shape(Kernel kernel, std::size_t shared_bytes_per_thread, u64 pairs
   return best;
 }
 
-Shape block_shape(const Program& program, u32 window, bool may_share_state, u64 pairs) {
-  const Kernels& kernels = program.code.gpu;
+Shape block_shape(const Program& program, Kernel kernel, u32 window, u32 stamps, bool shares_state,
+                  u64 pairs) {
   const std::size_t state_units = (program.start.bytes() + sizeof(Words) - 1) / sizeof(Words);
-  Shape shape{.block_threads = window};
-  const auto fits_with = [&](Kernel kernel, bool shares_state, u32 stamps) {
-    shape.kernel = reinterpret_cast<const void*>(kernel);
-    shape.keeps_state_shared = shares_state;
-    shape.stamp_count = std::min(std::bit_ceil(program.start.count), stamps);
-    shape.scratch_offset = static_cast<u32>(1 + (shares_state ? state_units : 0));
-    shape.shared_bytes = shape.scratch_offset * sizeof(Words) + window * sizeof(Move) * 4 +
-                         shape.stamp_count * sizeof(u32) * 2;
-    return kernel != nullptr && (may_share_state || !shares_state) &&
-           shape.shared_bytes <= shared_limit();
-  };
-  // With 16 stamps a step, false conflicts are about twice as common as true ones.
-  if (!fits_with(kernels.block_with_claims, true, std::max(window, 128U)) &&
-      !fits_with(kernels.block, true, 16 * window) && !fits_with(kernels.block, true, 8 * window) &&
-      !fits_with(kernels.block, false, 16 * window)) {
-    fits_with(kernels.block, false, 2 * window);
-  }
+  Shape shape{.kernel = reinterpret_cast<const void*>(kernel),
+              .block_threads = window,
+              .stamp_count = std::min(std::bit_ceil(program.start.count), stamps),
+              .scratch_offset = static_cast<u32>(1 + (shares_state ? state_units : 0)),
+              .keeps_state_shared = shares_state};
+  shape.shared_bytes = shape.scratch_offset * sizeof(Words) + window * sizeof(Move) * 4 +
+                       shape.stamp_count * sizeof(u32) * 2;
   shape.resident_pairs = std::min(resident_blocks(shape.kernel, window, shape.shared_bytes), pairs);
+  return shape;
+}
+
+/// With 16 stamps a step, false conflicts are about twice as common as true ones. Half as many
+/// stamps are a small price for having the state in shared memory.
+Shape stamps_shape(const Program& program, u32 window, bool may_share_state, u64 pairs) {
+  Shape shape;
+  for (const auto& [stamps, shares_state] :
+       {std::pair(16, true), {8, true}, {16, false}, {2, false}}) {
+    if (shape.resident_pairs > 0 || (shares_state && !may_share_state)) continue;
+    shape =
+        block_shape(program, program.code.gpu.block, window, stamps * window, shares_state, pairs);
+  }
   return shape;
 }
 
@@ -78,10 +82,14 @@ std::vector<Shape> shapes_for(const Program& program, u64 pairs, const Tuning& t
                          : thread_shape(program.code.gpu.thread_in_global_memory, 0, pairs));
   }
   if (tuning.executor != GpuExecutor::Thread && program.code.gpu.block != nullptr) {
+    const Kernel claiming = tuning.shared_memory ? program.code.gpu.block_with_claims : nullptr;
     // A window that is longer than the state is all conflicts.
-    for (u32 window = max_window / 16; window <= max_window; window *= 4) {
+    for (u32 window = max_window / 16; window <= max_window; window *= window_growth) {
       if (window > program.start.count && window > max_window / 16) break;
-      shapes.push_back(block_shape(program, window, tuning.shared_memory, pairs));
+      if (claiming == nullptr || tuning.claims != true)
+        shapes.push_back(stamps_shape(program, window, tuning.shared_memory, pairs));
+      if (claiming != nullptr && tuning.claims != false)
+        shapes.push_back(block_shape(program, claiming, window, 2 * window, true, pairs));
     }
   }
   std::erase_if(shapes, [](const Shape& shape) { return shape.resident_pairs == 0; });

@@ -8,6 +8,9 @@
 
 namespace taumix::gpu {
 
+/// Each window that is tried is this many times the one before.
+inline constexpr u32 window_growth = 4;
+
 struct Shape {
   const void* kernel = nullptr;
   u32 block_threads = 0;

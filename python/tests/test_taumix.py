@@ -204,6 +204,7 @@ def test_pictures_show_the_data():
 def test_other_threads_run_and_progress_is_shown(capsys):
     """A thread that never got the interpreter could not end this run."""
     main = threading.main_thread().ident
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
 
     def interrupt_once_there_is_progress():
         while "of 10,000 pairs" not in capsys.readouterr().err:

@@ -61,13 +61,15 @@ TEST_P(CudaMethod, ContinuesTheRunsOfTheCpuAndTheCpuItsOwn) {
 
 INSTANTIATE_TEST_SUITE_P(Every, CudaMethod, testing::ValuesIn(every_variant()), name_by_label);
 
-constexpr Machine in_blocks{.backend = {}, .executor = GpuExecutor::Block};
+constexpr Machine in_blocks{.backend = {}, .executor = GpuExecutor::Block, .claims = true};
+constexpr Machine by_stamps{.backend = {}, .executor = GpuExecutor::Block, .claims = false};
 
 TEST_F(Cuda, BlocksEqualTheCpuUnderEveryLocalMethod) {
   int local = 0;
   for (const Request& each : every_variant()) {
     if (!is_local(each)) continue;
     expect_same(each, 2, generous_cap, in_blocks);
+    expect_same(each, 1, generous_cap, by_stamps);
     ++local;
   }
   EXPECT_GT(local, 50);

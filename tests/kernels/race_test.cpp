@@ -23,10 +23,12 @@ class Windows : public testing::TestWithParam<const char*> {};
 
 TEST_P(Windows, HaveNoRaceAndGiveTheSequentialResult) {
   const Graph graph = load_graph(GetParam());
-  const auto run = [&](Memory& memory, bool shared) {
+  const auto run = [&](Memory& memory, bool shared, bool claims) {
     const u32 colors = 4 * graph.max_degree();
-    const Tuning in_blocks{
-        .executor = GpuExecutor::Block, .step_budget = 500, .shared_memory = shared};
+    const Tuning in_blocks{.executor = GpuExecutor::Block,
+                           .step_budget = 500,
+                           .shared_memory = shared,
+                           .claims = claims};
     const u64 pairs = graph.vertex_count() < 100 ? 3 : 1;
     const Program bits = compile_process<AnyAdjacency>(Bits{{{graph, memory}, colors}},
                                                        std::vector<u8>(graph.vertex_count(), 1));
@@ -38,10 +40,10 @@ TEST_P(Windows, HaveNoRaceAndGiveTheSequentialResult) {
     return sample += run_job(lagged, memory, meeting_job(1, 100'000, 70), {3, 5}, in_blocks);
   };
   Memory host;
-  const Sample expected = run(host, false);
+  const Sample expected = run(host, false, false);
   ASSERT_EQ(expected.censored(), 0);
-  for (const bool shared : {true, false}) {
-    EXPECT_EQ(run(*gpu::make_memory(0), shared), expected);
+  for (const auto& [shared, claims] : {std::pair(true, true), {true, false}, {false, false}}) {
+    EXPECT_EQ(run(*gpu::make_memory(0), shared, claims), expected);
     EXPECT_EQ(fake_gpu().last_block_threads, 64);
   }
 }

@@ -60,6 +60,7 @@ struct Machine {
   u64 batch_pairs = 0, step_budget = 0;
   bool shared_memory = true;
   std::optional<GpuExecutor> executor;
+  std::optional<bool> claims;
 };
 
 inline Result sampled_on(const Machine& machine, Request request) {
@@ -67,7 +68,8 @@ inline Result sampled_on(const Machine& machine, Request request) {
   return sampled(request, {},
                  {.batch_pairs = machine.batch_pairs,
                   .step_budget = machine.step_budget,
-                  .shared_memory = machine.shared_memory});
+                  .shared_memory = machine.shared_memory,
+                  .claims = machine.claims});
 }
 
 /// A cap spares the pilot.

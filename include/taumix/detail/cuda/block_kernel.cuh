@@ -30,24 +30,26 @@ class BlockRun {
  public:
   __device__ explicit BlockRun(const Launch& launch)
       : launch_(launch),
-        slot_(launch.slots[blockIdx.x]),
+        run_(launch.slots[blockIdx.x].run),
+        busy_(launch.slots[blockIdx.x].busy),
         broadcast_(*reinterpret_cast<WindowBroadcast*>(shared_memory)),
         state_(is_state_shared() ? reinterpret_cast<u64*>(&broadcast_ + 1) : saved_state()),
         moves_(reinterpret_cast<Move*>(shared_memory + launch.scratch_offset)),
         stamps_(reinterpret_cast<u32*>(moves_ + std::size_t{4} * blockDim.x)) {
+    if (threadIdx.x == 0) broadcast_.steps = 0;
     for (u32 i = threadIdx.x; i < 2 * launch.stamp_count; i += blockDim.x) stamps_[i] = 0;
-    if (slot_.busy && is_state_shared()) copy_state(state_, saved_state());
-    if (!slot_.busy) take_next_pair();
+    if (busy_ && is_state_shared()) copy_state(state_, saved_state());
+    if (!busy_) take_next_pair();
   }
 
   /// Stamps must not run out within a round.
-  __device__ bool can_go_on() const { return slot_.busy && turn_ < most_turns - 8 * blockDim.x; }
+  __device__ bool can_go_on() const { return busy_ && turn_ < most_turns - 8 * blockDim.x; }
 
   /// A round is the steps of one Philox block for each thread. A barrier must follow.
   __device__ void draw_round() {
     const RandomScan& scan = launch_.scan;
     const u32 own = threadIdx.x * scan.steps_per_block();
-    const Position at{leg_of<R>(launch_, slot_.run).seed, slot_.run.pair, round_start() + own};
+    const Position at{leg_of<R>(launch_, run_).seed, run_.pair, round_start() + own};
     Words words = Curand::generate(at.seed, at.pair, scan.block_of(at.step));
     if (scan.words_per_step == 1) {
       reinterpret_cast<FourMoves*>(moves_)[threadIdx.x] = {scan.decode_four<Curand>(words, at)};
@@ -60,9 +62,9 @@ class BlockRun {
 
   /// A leg may begin and end inside a round.
   __device__ void run_round() {
-    const Leg leg = leg_of<R>(launch_, slot_.run);
+    const Leg leg = leg_of<R>(launch_, run_);
     const u64 start = round_start();
-    const u32 begin = opaque(low_half(slot_.run.step - start));
+    const u32 begin = opaque(low_half(run_.step - start));
     u32 end = opaque(low_half(
         std::min<u64>(leg.last_step - start, u64{launch_.scan.steps_per_block()} * blockDim.x)));
 
@@ -76,7 +78,7 @@ class BlockRun {
         const auto all = cells();
         if (is_unsettled<R>(v, all[v])) after_unsettled = own + 1;
         take_step(rule(), {v, move.b}, all,
-                  SpareWords<Curand>({leg.seed, slot_.run.pair, start + own}, Purpose::More));
+                  SpareWords<Curand>({leg.seed, run_.pair, start + own}, Purpose::More));
       });
       if (turn_ > turn_limit) end = std::min(end, window + blockDim.x);
     }
@@ -84,17 +86,17 @@ class BlockRun {
     // Meeting is absorbing, so a pair has met at the last step that found its cell unsettled.
     const bool has_met = (!TakesLegs<R> || leg.stops_on_meeting()) && !find_witness();
     if (has_met) end = largest(after_unsettled);
-    steps_ += end - begin;
-    slot_.run.step = start + end;
-    if (has_met || slot_.run.step == leg.last_step) close(leg, has_met);
+    if (threadIdx.x == 0) broadcast_.steps += end - begin;
+    run_.step = start + end;
+    if (has_met || run_.step == leg.last_step) close(leg, has_met);
   }
 
   __device__ void save() {
     __syncthreads();
-    if (slot_.busy && is_state_shared()) copy_state(saved_state(), state_);
+    if (busy_ && is_state_shared()) copy_state(saved_state(), state_);
     if (threadIdx.x != 0) return;
-    launch_.slots[blockIdx.x] = slot_;
-    atomicAdd(&launch_.counters->steps, Counter{steps_});
+    launch_.slots[blockIdx.x] = {.run = run_, .busy = busy_};
+    atomicAdd(&launch_.counters->steps, Counter{broadcast_.steps});
   }
 
  private:
@@ -116,9 +118,7 @@ class BlockRun {
     if constexpr (Claims) return ClaimedCells<R>{plain_cells()};
     if constexpr (!Claims) return plain_cells();
   }
-  __device__ u64 round_start() const {
-    return slot_.run.step - launch_.scan.place_in_block(slot_.run.step);
-  }
+  __device__ u64 round_start() const { return run_.step - launch_.scan.place_in_block(run_.step); }
 
   __device__ u64* saved_state() const {
     return static_cast<u64*>(launch_.states) + blockIdx.x * (launch_.state_bytes / sizeof(u64));
@@ -132,18 +132,20 @@ class BlockRun {
   __device__ void take_next_pair() {
     if (threadIdx.x == 0) broadcast_.ticket = atomicAdd(&launch_.counters->claimed, Counter{1});
     __syncthreads();
-    slot_ = fresh_slot(launch_, broadcast_.ticket);
-    if (slot_.busy) copy_state(state_, static_cast<const u64*>(launch_.start));
+    const Slot slot = fresh_slot(launch_, broadcast_.ticket);
+    run_ = slot.run;
+    busy_ = slot.busy;
+    if (busy_) copy_state(state_, static_cast<const u64*>(launch_.start));
   }
 
   /// The threads share the work of ending a leg.
   __device__ void close(const Leg& leg, bool has_met) {
     const auto all = plain_cells();
     const Outcome outcome =
-        end_leg(rule(), leg, has_met, slot_.run, all, static_cast<const Cell*>(launch_.start),
+        end_leg(rule(), leg, has_met, run_, all, static_cast<const Cell*>(launch_.start),
                 {threadIdx.x, all.size, blockDim.x}, nullptr);
     if (outcome == Outcome::GoesOn) return;
-    if (threadIdx.x == 0) log_run(launch_, slot_.run, outcome);
+    if (threadIdx.x == 0) log_run(launch_, run_, outcome);
     take_next_pair();
   }
 
@@ -226,14 +228,14 @@ class BlockRun {
   }
 
   const Launch& launch_;
-  Slot slot_;
+  Run run_;
+  bool busy_;
   WindowBroadcast& broadcast_;
   u64* state_;
   Move* moves_;
   u32* stamps_;
   u32 turn_ = 0;
   u32 witness_ = 0;
-  u64 steps_ = 0;
 };
 
 /// Every branch around a barrier is the same for all threads of the block. Told to fit two
@@ -242,10 +244,10 @@ template <Local R, bool Claims>
 __global__ void __launch_bounds__(max_window, 1)
     advance_in_windows(const __grid_constant__ Launch launch) {
   BlockRun<R, Claims> run(launch);
-  const auto deadline = clock64() + longest_launch_cycles;
+  const u32 start = cycles();
   for (u32 round = 0; round < launch.rounds && run.can_go_on(); ++round) {
     run.draw_round();
-    if (!__syncthreads_or(round == 0 || clock64() < deadline)) break;
+    if (!__syncthreads_or(round == 0 || cycles() - start < longest_launch_cycles)) break;
     run.run_round();
   }
   run.save();

@@ -48,6 +48,7 @@ struct Slot {
 struct alignas(16) WindowBroadcast {
   u64 ticket;
   u32 largest;
+  u32 steps;  // of this launch
 };
 
 /// The type that atomicAdd takes.

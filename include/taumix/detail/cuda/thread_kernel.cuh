@@ -19,8 +19,11 @@ inline constexpr u32 all_lanes = ~u32{0};
 /// A large start state is copied over several rounds, so that it cannot prolong a launch.
 inline constexpr u32 reset_words_per_round = 64;
 
+/// The clock's low half saves a register, and wraps only after seconds.
+__device__ inline u32 cycles() { return low_half(clock64()); }
+
 /// About a tenth of a second. The host's budget cannot foresee a change from cheap to dear steps.
-inline constexpr long long longest_launch_cycles = 200'000'000;
+inline constexpr u32 longest_launch_cycles = 200'000'000;
 
 __device__ inline Slot fresh_slot(const Launch& launch, u64 ticket) {
   if (ticket >= launch.tickets.count) return {};
@@ -79,18 +82,18 @@ class Lane {
   __device__ void run_round() {
     if (slot_.words_to_reset > 0) reset_some_words();
     if (slot_.words_to_reset > 0) return;
-    const Leg leg = leg_of<R>(launch_, slot_.run);
     if constexpr (HasShortStep<R> && Where == Storage::Shared) {
       const bool has_four = launch_.scan.words_per_step == 1 && low_half(slot_.run.step) % 4 == 0 &&
                             launch_.last_leg.last_step - slot_.run.step >= 4;
       if (has_four && is_in_last_leg<R>(launch_, slot_.run)) {
         take_four_steps();
       } else {
-        take_steps(leg);
+        take_steps(leg_of<R>(launch_, slot_.run));
       }
     } else {
-      take_steps(leg);
+      take_steps(leg_of<R>(launch_, slot_.run));
     }
+    const Leg leg = leg_of<R>(launch_, slot_.run);
     if (has_met(leg) || slot_.run.step == leg.last_step) close(leg);
   }
 
@@ -195,7 +198,7 @@ template <Method R, Storage Where>
 __global__ void __launch_bounds__(max_block_threads, 4)
     advance(const __grid_constant__ Launch launch) {
   Lane<R, Where> lane(launch, blockIdx.x * blockDim.x + threadIdx.x);
-  const auto deadline = clock64() + longest_launch_cycles;
+  const u32 start = cycles();
   for (u32 rounds_left = launch.rounds; rounds_left > 0;) {
     const u32 stop = rounds_left - std::min(rounds_left, u32{HasShortStep<R> ? 16U : 1U});
     TAUMIX_NO_UNROLL
@@ -203,7 +206,7 @@ __global__ void __launch_bounds__(max_block_threads, 4)
       if (lane.busy()) lane.run_round();
       __syncwarp();
     }
-    if (!__any_sync(all_lanes, lane.busy() && clock64() < deadline)) break;
+    if (!__any_sync(all_lanes, lane.busy() && cycles() - start < longest_launch_cycles)) break;
   }
   lane.save();
 }
