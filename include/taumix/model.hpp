@@ -96,9 +96,11 @@ concept MissesNeighborhoods = !requires(const R rule) { rule.neighborhoods(); } 
     (requires { &R::neighborhoods; } || requires { &R::neighborhood; } || requires { &R::neighbourhoods; });
 
 // Each check reports only the first thing that is missing, and what depends on it is not compiled.
+// Asserting a plain flag spares the user a page on why a concept failed.
 #define TAUMIX_DEMAND(condition, message) \
   if constexpr (!(condition)) {           \
-    static_assert(condition, message);    \
+    constexpr bool is_met = condition;    \
+    static_assert(is_met, message);       \
     return false;                         \
   } else
 

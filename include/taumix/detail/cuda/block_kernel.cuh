@@ -64,7 +64,7 @@ class BlockRun {
   __device__ void run_round() {
     const Leg leg = leg_of<R>(launch_, run_);
     const u64 start = round_start();
-    const u32 begin = opaque(low_half(run_.step - start));
+    const u32 begin = low_half(run_.step - start);
     u32 end = opaque(low_half(
         std::min<u64>(leg.last_step - start, u64{launch_.scan.steps_per_block()} * blockDim.x)));
 
@@ -86,7 +86,7 @@ class BlockRun {
     // Meeting is absorbing, so a pair has met at the last step that found its cell unsettled.
     const bool has_met = (!TakesLegs<R> || leg.stops_on_meeting()) && !find_witness();
     if (has_met) end = largest(after_unsettled);
-    if (threadIdx.x == 0) broadcast_.steps += end - begin;
+    if (threadIdx.x == 0) broadcast_.steps += low_half(start + end - run_.step);
     run_.step = start + end;
     if (has_met || run_.step == leg.last_step) close(leg, has_met);
   }
