@@ -29,6 +29,18 @@ bool says_directed(LineReader lines) {
   return false;
 }
 
+/// The fields of an edge. The PACE challenges leave the tag out.
+std::span<const std::string_view> after_tag(const LineReader& lines, const Fields& fields) {
+  const std::string_view tag = fields[0];
+  const bool is_tagged = tag == "e" || tag == "a";
+  if (!is_tagged && !to_integer(tag)) {
+    throw lines.error(fmt::format("expected an edge such as 'e 1 2', not {}", in_quotes(tag)));
+  }
+  const auto ends = std::span(fields).subspan(is_tagged ? 1 : 0);
+  if (ends.size() < 2) throw lines.error("an edge needs two vertices");
+  return ends;
+}
+
 /// A header may count each edge once or in both directions, however the file lists them.
 bool is_complete(const Graph& graph, u64 listed, u64 declared) {
   const Dropped& dropped = graph.origin().dropped;
@@ -61,12 +73,7 @@ Graph read_dimacs(LineReader lines) {
     if (tag == "n") data.has_vertex_values = true;
     if (tag == "n" || tag == "v" || tag == "d" || tag == "x") continue;  // on vertices and origin
     if (tag == "a") data.direction = EdgeData::Direction::Directed;
-    const bool is_tagged = tag == "e" || tag == "a";  // the PACE challenges leave the tag out
-    if (!is_tagged && !to_integer(tag)) {
-      throw lines.error(fmt::format("expected an edge such as 'e 1 2', not {}", in_quotes(tag)));
-    }
-    const auto ends = std::span(fields).subspan(is_tagged ? 1 : 0);
-    if (ends.size() < 2) throw lines.error("an edge needs two vertices");
+    const auto ends = after_tag(lines, fields);
     edges.push_back({read_index(lines, "vertex", ends[0], 1, *vertices),
                      read_index(lines, "vertex", ends[1], 1, *vertices)});
     data.add(edges.back(), ends.size() > 2 ? weight_of(ends[2]) : std::nullopt);

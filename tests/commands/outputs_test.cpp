@@ -65,7 +65,7 @@ TEST_F(Writing, TheCopyOfAFinishedResultReplacesNothing) {
   scratch.write("precious", "keep");
   // Its pilot gives up, so it has a lower bound alone.
   const std::string job = "taumix run ising --graph complete:12 --beta 1 --lower --out r.json";
-  const json first = json_of(job + " --pairs 1e7", 3);
+  const json first = json_of(job + " --pairs 1000", 3);
   ASSERT_EQ(first["pairs"], 0);
   shell("ln -s precious r.json.finished; " + job +
         " --pairs 1e13 & until [ -e r.json.finished.2 ]; do sleep 0.05; done; kill -TERM $!; wait");

@@ -112,7 +112,8 @@ TEST_F(Saving, TwoProcessesWithOneFileBothKeepTheirWork) {
 TEST_F(Saving, AFullDiskLeavesTheLastGoodFile) {
   shell("taumix run hypercube -n 300 --pairs 5 --out r.json");
   const std::string before = scratch.read("r.json");
-  const auto [status, out, err] = shell("ulimit -f 8; taumix run hypercube -n 300 --out r.json");
+  const auto [status, out, err] =
+      shell("ulimit -f 8; taumix run hypercube -n 300 --pairs 2000 --out r.json");
   EXPECT_EQ(status, 1);
   EXPECT_THAT(out, HasSubstr("τ(0.25) ≤"));
   EXPECT_THAT(err, HasSubstr("cannot write r.json"));
