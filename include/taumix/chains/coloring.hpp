@@ -48,8 +48,9 @@ template <Dynamics Kind, class Graph, class Color>
 struct PackedIdentity {
   using Cell = Both<Color>;
   using Pair = PackedPair<Color>;
-  static constexpr u32 hooks = Hook::spare_bits;
-  static constexpr u32 spare_bits = Pair::in_both;
+  // With wider colors, a kernel that used them would run out of registers.
+  static constexpr u32 spare_bits = sizeof(Color) == 1 ? Pair::in_both : 0;
+  static constexpr u32 hooks = spare_bits != 0 ? Hook::spare_bits : 0;
   Glauber<Kind, Graph, Color> chain;
 
   Ranges draws() const { return chain.draws(); }

@@ -79,7 +79,7 @@ concept HasSoundHooks =
       rule.observe(cells, u64{});
     } && Declares<R, Hook::restart_y> == requires(const R rule, CellArray<typename R::Cell> cells) {
       rule.restart_y(cells, cells.data);
-    } && Declares<R, Hook::spare_bits> == requires { R::spare_bits; };
+    } && Declares<R, Hook::spare_bits> == requires { requires R::spare_bits != 0; };
 
 /// A single-site method whose step reads no cell but those of vertex `move.a` and its neighbors in
 /// the view that `neighborhoods` gives. Steps at vertices that are not adjacent then commute.
