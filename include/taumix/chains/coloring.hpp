@@ -48,7 +48,7 @@ template <Dynamics Kind, class Graph, class Color>
 struct PackedIdentity {
   using Cell = Both<Color>;
   using Pair = PackedPair<Color>;
-  // With wider colors, a kernel that used them would run out of registers.
+  // Only one-byte colors offer their spare bits: with wider ones the GPU runs out of registers.
   static constexpr u32 spare_bits = sizeof(Color) == 1 ? Pair::in_both : 0;
   static constexpr u32 hooks = spare_bits != 0 ? Hook::spare_bits : 0;
   Glauber<Kind, Graph, Color> chain;
